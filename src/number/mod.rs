@@ -1,0 +1,10 @@
+//! Exact numbers, certified enclosures and the work budget.
+
+pub mod budget;
+mod interval;
+mod rational;
+mod subsets;
+
+pub use interval::Interval;
+pub use rational::Rat;
+pub use subsets::subsets;
