@@ -1,0 +1,69 @@
+//! Partial derivatives, valid away from the zeros of radicands and absolute values.
+
+use super::form::Sum;
+use super::functions::ln_of;
+use super::{Atom, Exponent, Form, Monomial};
+use crate::number::Rat;
+use crate::syntax::{Function, Symbol};
+
+impl Form {
+    pub fn derivative(&self, symbol: &Symbol) -> Form {
+        let top = sum_derivative(self.top(), symbol);
+        let Some(bottom) = self.bottom() else { return top };
+        let over = self.denominator().recip().expect("a denominator is not zero");
+        (top - self * sum_derivative(bottom, symbol)) * over
+    }
+
+    pub fn gradient(&self, symbols: &[Symbol]) -> Vec<Form> {
+        symbols.iter().map(|symbol| self.derivative(symbol)).collect()
+    }
+
+    pub fn hessian(&self, symbols: &[Symbol]) -> Vec<Vec<Form>> {
+        self.gradient(symbols).iter().map(|slope| slope.gradient(symbols)).collect()
+    }
+}
+
+fn sum_derivative(sum: &Sum, symbol: &Symbol) -> Form {
+    let mut parts = Vec::new();
+    for (monomial, coefficient) in sum.terms() {
+        let term = |by: Monomial| Form::from_terms([(monomial.mul(&by), coefficient.clone())]);
+        for (atom, exponent) in monomial.factors() {
+            if atom.any_symbol(&mut |s| s == symbol) {
+                parts.push(
+                    term(Monomial::of(atom.clone(), (-1).into())) * exponent.form() * atom_derivative(atom, symbol),
+                );
+            }
+            if let Exponent::Symbolic(exponent) = exponent
+                && exponent.mentions(symbol)
+            {
+                parts.push(term(Monomial::default()) * exponent.derivative(symbol) * ln_of(atom));
+            }
+        }
+    }
+    parts.into_iter().sum()
+}
+
+fn atom_derivative(atom: &Atom, symbol: &Symbol) -> Form {
+    let Some(inner) = atom.inner() else { return 1.into() };
+    let over = |form: &Form| form.recip().expect("an argument is not zero");
+    let outer = match atom {
+        Atom::Call(Function::Ln, _) => over(inner),
+        Atom::Call(Function::Sin, _) => Atom::Call(Function::Cos, inner.clone()).into(),
+        Atom::Call(Function::Cos, _) => -Form::from(Atom::Call(Function::Sin, inner.clone())),
+        Atom::Call(Function::Atan, _) => over(&(inner * inner + Form::from(1))),
+        Atom::Call(Function::Abs, _) => Form::from(atom.clone()) * over(inner),
+        Atom::Call(Function::Cbrt, _) => (Form::from(atom.clone()) * over(inner)).scale(&Rat::new(1, 3)),
+        _ => 1.into(),
+    };
+    outer * inner.derivative(symbol)
+}
+
+/// The determinant of a small square matrix, by expansion along the first row.
+pub fn determinant(rows: &[Vec<Form>]) -> Option<Form> {
+    let Some((first, others)) = rows.split_first() else { return Some(1.into()) };
+    let term = |(j, entry): (usize, &Form)| {
+        let minor: Vec<Vec<Form>> = others.iter().map(|row| [&row[..j], &row[j + 1..]].concat()).collect();
+        Some(entry.checked_mul(&determinant(&minor)?).ok()?.scale(&Rat::from(-1).pow(j as i32)))
+    };
+    first.iter().enumerate().filter(|(_, entry)| !entry.is_zero()).map(term).sum()
+}

@@ -1,0 +1,104 @@
+//! Certified enclosures, signs and decimals of forms without symbols.
+
+use super::form::Sum;
+use super::{Atom, Exponent, Form};
+use crate::number::{Interval, Rat, budget};
+use crate::syntax::{Expr, Function};
+
+const PRECISIONS: [u32; 5] = [64, 192, 640, 2048, 8192];
+
+impl Form {
+    /// `None` if a symbol remains or `bits` are too few.
+    pub fn enclose(&self, bits: u32) -> Option<Interval> {
+        let sum = |sum: &Sum| {
+            sum.terms().iter().try_fold(Interval::of(&Rat::ZERO, bits), |total, (monomial, coefficient)| {
+                let mut powers = monomial.factors().iter().map(|(atom, exponent)| enclose_power(atom, exponent, bits));
+                let first = powers.next().unwrap_or(Some(Interval::of(&Rat::ONE, bits)))?;
+                Some(
+                    total.add(&powers.try_fold(first, |product, power| Some(product.mul(&power?)))?.scale(coefficient)),
+                )
+            })
+        };
+        let top = sum(self.top())?;
+        self.bottom().map_or(Some(top.clone()), |bottom| Some(top.mul(&sum(bottom)?.recip()?)))
+    }
+
+    /// −1, 0 or 1; `None` if undecided.
+    pub fn constant_sign(&self) -> Option<i32> {
+        if let Some(number) = self.as_rational() {
+            return Some(number.signum());
+        }
+        let mut gap = None;
+        for bits in PRECISIONS {
+            let Some(enclosure) = self.enclose(bits) else { continue };
+            if let Some(sign) = enclosure.sign() {
+                return Some(sign);
+            }
+            if bits > PRECISIONS[0] {
+                match gap.get_or_insert_with(|| self.numerator().gap_around_zero()) {
+                    Some(gap) if self.numerator().enclose(bits)?.abs().ends().1 < *gap => return Some(0),
+                    None if bits > PRECISIONS[1] => return None,
+                    _ => budget::check()?,
+                }
+            }
+        }
+        None
+    }
+
+    /// Rational bounds that agree to about seventeen digits.
+    pub fn bounds(&self) -> Option<(Rat, Rat)> {
+        if let Some(number) = self.as_rational() {
+            return Some((number.clone(), number));
+        }
+        let close = |(low, high): &(Rat, Rat)| (high - low) * Rat::from(1 << 58) < low.abs();
+        let bounds =
+            || [96, 256, 1024, 8192].into_iter().filter_map(|bits| Some(self.enclose(bits)?.ends())).find(close);
+        self.is_constant().then(bounds)?.or_else(|| (self.constant_sign()? == 0).then_some((Rat::ZERO, Rat::ZERO)))
+    }
+
+    pub fn approximate(&self) -> Option<f64> {
+        let (low, high) = self.bounds()?;
+        Some(((low + high) / Rat::from(2)).to_f64())
+    }
+
+    /// The value rounded to `digits` significant digits, or to a whole number if that is longer.
+    pub fn decimal(&self, digits: i32) -> Option<Expr> {
+        let value = self.bounds()?.0;
+        let mut unit = Rat::ONE;
+        while !value.is_zero() && value.abs() / &unit < Rat::from(10).pow(digits - 1) {
+            unit = unit / Rat::from(10);
+        }
+        Some(Expr::Decimal((value.abs() / &unit + Rat::new(1, 2)).floor() * unit).negated_if(value.is_negative()))
+    }
+}
+
+fn enclose_power(atom: &Atom, exponent: &Exponent, bits: u32) -> Option<Interval> {
+    budget::check()?;
+    let base = match atom {
+        Atom::Symbol(_) => return None,
+        Atom::E => return exponent.form().enclose(bits)?.exp(),
+        Atom::Prime(prime) => Interval::of(prime, bits),
+        Atom::Pi => Interval::pi(bits),
+        Atom::Root(root) => root.enclose(bits)?,
+        Atom::Group(inner) => inner.enclose(bits)?,
+        Atom::Call(function, argument) => {
+            let argument = argument.enclose(bits)?;
+            match function {
+                Function::Ln => argument.ln()?,
+                Function::Sin => argument.sin()?,
+                Function::Cos => argument.cos()?,
+                Function::Atan => argument.atan()?,
+                Function::Abs => argument.abs(),
+                Function::Cbrt => argument.root(3),
+                Function::Sqrt | Function::Exp | Function::Tan | Function::Tanh => return None,
+            }
+        }
+    };
+    let fraction =
+        exponent.number().and_then(|e| Rat::from(e.numerator()).to_i64().zip(Rat::from(e.denominator()).to_i64()));
+    match fraction {
+        Some((n, 1)) => base.power(n),
+        Some((n, d @ 2..=8)) => base.root(d as u32).power(n),
+        _ => base.ln()?.mul(&exponent.form().enclose(bits)?).exp(),
+    }
+}

@@ -1,0 +1,108 @@
+//! From expressions to forms, and substitution into forms.
+
+use std::collections::BTreeMap;
+
+use super::form::Sum;
+use super::{Atom, Condition, Exponent, Facts, Fault, Form, Monomial};
+use crate::number::Rat;
+use crate::syntax::{Expr, Function, Relation, Symbol};
+
+/// A value for each of some symbols.
+pub type Point = BTreeMap<Symbol, Form>;
+
+impl Facts {
+    pub fn form(&self, expr: &Expr) -> Result<Form, Fault> {
+        self.form_and_domain(expr, &mut Vec::new())
+    }
+
+    /// Also lists the conditions under which `expr` is defined, before anything cancels.
+    pub fn form_and_domain(&self, expr: &Expr, domain: &mut Vec<Condition>) -> Result<Form, Fault> {
+        let mut form = |expr: &Expr| self.form_and_domain(expr, domain);
+        let (result, needs) = match expr {
+            Expr::Integer(n) | Expr::Decimal(n) => (n.clone().into(), None),
+            Expr::Symbol(symbol) => (symbol.into(), None),
+            Expr::Pi => (Atom::Pi.into(), None),
+            Expr::E => (Atom::E.into(), None),
+            Expr::Neg(inner) => (-form(inner)?, None),
+            Expr::Sum(terms) => (terms.iter().map(form).sum::<Result<Form, Fault>>()?, None),
+            Expr::Product(factors) => {
+                (factors.iter().try_fold(Form::from(1), |product, f| product.checked_mul(&form(f)?))?, None)
+            }
+            Expr::Quotient(a, b) => {
+                let (a, b) = (form(a)?, form(b)?);
+                (a.divide(&b).ok_or(Fault::Undefined)?, Some((b, Relation::Ne)))
+            }
+            Expr::Power(base, exponent) => {
+                let (base, exponent) = (form(base)?, form(exponent)?);
+                let relation = match exponent.as_rational().filter(Rat::is_integer) {
+                    Some(whole) => whole.is_negative().then_some(Relation::Ne),
+                    None if self.sign(&exponent).is(Relation::Gt) => Some(Relation::Ge),
+                    None => Some(Relation::Gt),
+                };
+                (self.power(&base, &exponent)?, relation.map(|relation| (base, relation)))
+            }
+            Expr::Call(function, argument) => {
+                let argument = form(argument)?;
+                let needs = match function {
+                    Function::Sqrt => Some((argument.clone(), Relation::Ge)),
+                    Function::Ln => Some((argument.clone(), Relation::Gt)),
+                    Function::Tan => Some((self.sin_cos(&argument)?.1, Relation::Ne)),
+                    _ => None,
+                };
+                (self.apply(*function, &argument)?, needs)
+            }
+            Expr::Root(polynomial, k) => {
+                let polynomial = form(polynomial)?;
+                let root = |symbol| Form::real_roots(&polynomial.rational_polynomial(&symbol)?)?.get(k - 1).cloned();
+                (polynomial.symbols().pop_first().and_then(root).ok_or(Fault::Undefined)?, None)
+            }
+        };
+        domain.extend(
+            needs.filter(|(form, _)| !form.is_constant()).map(|(form, relation)| Condition::new(form, relation)),
+        );
+        Ok(result)
+    }
+
+    /// Replaces the symbols of `point`, all at once.
+    pub fn substitute(&self, form: &Form, point: &Point) -> Result<Form, Fault> {
+        self.rewrite(form, &|atom| if let Atom::Symbol(symbol) = atom { point.get(symbol).cloned() } else { None })
+    }
+
+    pub fn substitute_one(&self, form: &Form, symbol: &Symbol, value: &Form) -> Result<Form, Fault> {
+        self.rewrite(form, &|atom| matches!(atom, Atom::Symbol(s) if s == symbol).then(|| value.clone()))
+    }
+
+    /// Replaces each atom for which `value` has one.
+    pub fn rewrite(&self, form: &Form, value: &dyn Fn(&Atom) -> Option<Form>) -> Result<Form, Fault> {
+        let touched = |form: &Form| form.any_power(&mut |atom, _| value(atom).is_some());
+        if !touched(form) {
+            return Ok(form.clone());
+        }
+        let changes = |(atom, exponent): &(Atom, Exponent)| {
+            value(atom).is_some()
+                || atom.inner().is_some_and(touched)
+                || matches!(exponent, Exponent::Symbolic(e) if touched(e))
+        };
+        let term = |(monomial, coefficient): &(Monomial, Rat)| {
+            let (changed, kept) = monomial.partition(changes);
+            changed.factors().iter().try_fold(
+                Form::from(Sum::term(kept, coefficient.clone())),
+                |product, (atom, exponent)| {
+                    let base = match (value(atom), atom) {
+                        (Some(base), _) => base,
+                        (None, Atom::Group(inner)) => self.rewrite(inner, value)?,
+                        (None, Atom::Call(function, inner)) => self.apply(*function, &self.rewrite(inner, value)?)?,
+                        (None, _) => atom.clone().into(),
+                    };
+                    product.checked_mul(&match exponent.integer() {
+                        Some(whole) => base.pow(whole)?,
+                        None => self.power(&base, &self.rewrite(&exponent.form(), value)?)?,
+                    })
+                },
+            )
+        };
+        let sum = |sum: &Sum| sum.terms().iter().map(term).sum::<Result<Form, Fault>>();
+        let top = sum(form.top())?;
+        form.bottom().map_or(Ok(top.clone()), |bottom| top.divide(&sum(bottom)?).ok_or(Fault::Undefined))
+    }
+}

@@ -1,0 +1,384 @@
+//! Canonical forms: quotients of sums of monomials, closed under `+ − × ÷`.
+//!
+//! A form that is zero is zero wherever its expression was defined. One that looks non-zero may still vanish.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::{Add, Mul, Neg, Sub};
+use std::sync::Arc;
+
+use super::{Atom, Exponent, Monomial, ring};
+use crate::number::{Rat, budget};
+use crate::owned_operands;
+use crate::poly::Sparse;
+use crate::syntax::Symbol;
+
+pub type Sum = Sparse<Monomial>;
+
+/// A numerator, and a primitive denominator of several terms. Single-term denominators are negative exponents.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Form(Arc<(Sum, Option<Sum>)>);
+
+impl From<Sum> for Form {
+    fn from(sum: Sum) -> Form {
+        Form(Arc::new((sum, None)))
+    }
+}
+
+impl From<Rat> for Form {
+    fn from(value: Rat) -> Form {
+        Sum::term(Monomial::default(), value).into()
+    }
+}
+
+impl From<i64> for Form {
+    fn from(value: i64) -> Form {
+        Rat::from(value).into()
+    }
+}
+
+impl From<&Symbol> for Form {
+    fn from(symbol: &Symbol) -> Form {
+        Atom::Symbol(symbol.clone()).into()
+    }
+}
+
+impl From<Atom> for Form {
+    fn from(atom: Atom) -> Form {
+        Form::power_of(atom, 1.into())
+    }
+}
+
+impl From<Monomial> for Form {
+    fn from(monomial: Monomial) -> Form {
+        Form::from_terms([(monomial, Rat::ONE)])
+    }
+}
+
+impl Form {
+    pub fn power_of(atom: Atom, exponent: Exponent) -> Form {
+        Monomial::of(atom, exponent).into()
+    }
+
+    /// Adds up terms, rewriting the powers that an atom's defining equation reduces.
+    pub fn from_terms(terms: impl IntoIterator<Item = (Monomial, Rat)>) -> Form {
+        let (mut plain, mut rewritten) = (Vec::new(), Vec::new());
+        for (monomial, coefficient) in terms {
+            let excess = |(atom, exponent): &(Atom, Exponent)| {
+                let order = atom.order()?;
+                let times = (exponent.offset() / Rat::from(order)).floor().to_i64().filter(|times| *times != 0)?;
+                Some((atom.clone(), order, times))
+            };
+            match monomial.factors().iter().find_map(excess) {
+                None => plain.push((monomial, coefficient)),
+                Some((atom, order, times)) => {
+                    let power = atom.reduced_power().repeated(times.unsigned_abs());
+                    let power = if times < 0 { power.recip().expect("an atom is not zero") } else { power };
+                    let rest = monomial.mul(&Monomial::of(atom, (-order * times).into()));
+                    rewritten.push(Form::from_terms([(rest, coefficient)]) * power);
+                }
+            }
+        }
+        let plain = Form::from(plain.into_iter().collect::<Sum>());
+        if rewritten.is_empty() { plain } else { rewritten.into_iter().chain([plain]).sum() }
+    }
+
+    pub(super) fn top(&self) -> &Sum {
+        &self.0.0
+    }
+
+    pub(super) fn bottom(&self) -> Option<&Sum> {
+        self.0.1.as_ref()
+    }
+
+    /// The terms of the numerator.
+    pub fn terms(&self) -> &[(Monomial, Rat)] {
+        self.top().terms()
+    }
+
+    pub fn has_denominator(&self) -> bool {
+        self.bottom().is_some()
+    }
+
+    pub fn numerator(&self) -> Form {
+        if self.has_denominator() { self.top().clone().into() } else { self.clone() }
+    }
+
+    pub fn denominator(&self) -> Form {
+        self.bottom().map_or(1.into(), |bottom| bottom.clone().into())
+    }
+
+    pub fn is_zero(&self) -> bool {
+        self.top().is_zero()
+    }
+
+    pub fn as_rational(&self) -> Option<Rat> {
+        match self.terms() {
+            [] => Some(Rat::ZERO),
+            [(monomial, value)] if monomial.is_one() && !self.has_denominator() => Some(value.clone()),
+            _ => None,
+        }
+    }
+
+    /// The single term that this form is.
+    pub fn as_term(&self) -> Option<&(Monomial, Rat)> {
+        if let ([term], None) = (self.terms(), self.bottom()) { Some(term) } else { None }
+    }
+
+    pub fn as_symbol(&self) -> Option<&Symbol> {
+        self.as_term().filter(|(_, coefficient)| coefficient.is_one())?.0.as_symbol()
+    }
+
+    /// Every power in the numerator and the denominator, without looking inside atoms.
+    pub fn powers(&self) -> impl Iterator<Item = &(Atom, Exponent)> {
+        self.terms()
+            .iter()
+            .chain(self.bottom().map_or(&[][..], Sum::terms))
+            .flat_map(|(monomial, _)| monomial.factors())
+    }
+
+    /// Whether any power, at any depth, passes `test`.
+    pub fn any_power(&self, test: &mut dyn FnMut(&Atom, &Exponent) -> bool) -> bool {
+        self.powers().any(|(atom, exponent)| {
+            test(atom, exponent)
+                || atom.inner().is_some_and(|inner| inner.any_power(test))
+                || matches!(exponent, Exponent::Symbolic(inner) if inner.any_power(test))
+        })
+    }
+
+    pub fn any_symbol(&self, test: &mut dyn FnMut(&Symbol) -> bool) -> bool {
+        self.any_power(&mut |atom, _| matches!(atom, Atom::Symbol(symbol) if test(symbol)))
+    }
+
+    pub fn mentions(&self, symbol: &Symbol) -> bool {
+        self.any_symbol(&mut |s| s == symbol)
+    }
+
+    pub fn mentions_any(&self, symbols: &[Symbol]) -> bool {
+        self.any_symbol(&mut |s| symbols.contains(s))
+    }
+
+    pub fn is_constant(&self) -> bool {
+        !self.any_symbol(&mut |_| true)
+    }
+
+    pub fn symbols(&self) -> BTreeSet<Symbol> {
+        let mut symbols = BTreeSet::new();
+        self.any_symbol(&mut |symbol| {
+            symbols.insert(symbol.clone());
+            false
+        });
+        symbols
+    }
+
+    /// A measure of how long it is to write.
+    pub fn size(&self) -> usize {
+        let mut size = self.terms().len() + self.bottom().map_or(0, |bottom| 2 + bottom.terms().len());
+        self.any_power(&mut |_, exponent| {
+            size += if exponent.integer().is_some() { 1 } else { 3 };
+            false
+        });
+        size
+    }
+
+    /// The coefficient of each monomial in the symbols that pass `test`, unless they are in the denominator.
+    pub fn collect(&self, test: &mut dyn FnMut(&Symbol) -> bool) -> Option<BTreeMap<Monomial, Form>> {
+        (!self.denominator().any_symbol(test)).then_some(())?;
+        let mut groups: BTreeMap<Monomial, Vec<(Monomial, Rat)>> = BTreeMap::new();
+        for (monomial, coefficient) in self.terms() {
+            let (chosen, others) = monomial.split(test);
+            groups.entry(chosen).or_default().push((others, coefficient.clone()));
+        }
+        let coefficient = |terms: Vec<_>| Form::quotient(terms.into_iter().collect(), self.bottom().cloned());
+        groups.into_iter().map(|(monomial, terms)| Some((monomial, coefficient(terms)?))).collect()
+    }
+
+    /// The coefficients as a polynomial in `symbol`, constant term first.
+    pub fn polynomial_in(&self, symbol: &Symbol) -> Option<Vec<Form>> {
+        let mut coefficients = vec![Form::from(0)];
+        for (monomial, coefficient) in self.collect(&mut |s| s == symbol)? {
+            let degree = monomial.degree().filter(|degree| *degree <= 4096)? as usize;
+            coefficients.resize(coefficients.len().max(degree + 1), 0.into());
+            coefficients[degree] = coefficient;
+        }
+        Some(coefficients)
+    }
+
+    /// The total degree as a polynomial in `symbols`.
+    pub fn degree_in(&self, symbols: &[Symbol]) -> Option<i64> {
+        (!self.denominator().mentions_any(symbols)).then_some(())?;
+        let degree = |(monomial, _): &(Monomial, Rat)| monomial.split(&mut |s| symbols.contains(s)).0.degree();
+        self.terms().iter().try_fold(0, |most, term| Some(most.max(degree(term)?)))
+    }
+
+    pub fn is_linear_in(&self, symbols: &[Symbol]) -> bool {
+        self.degree_in(symbols).is_some_and(|degree| degree <= 1)
+    }
+
+    pub fn scale(&self, by: &Rat) -> Form {
+        Form(Arc::new((self.top().scale(by), self.bottom().filter(|_| !by.is_zero()).cloned())))
+    }
+
+    /// The rational that leaves the numerator with coprime integer coefficients, the first of them positive.
+    pub fn content(&self) -> Rat {
+        self.top().content()
+    }
+
+    pub fn primitive(&self) -> Form {
+        if self.is_zero() { self.clone() } else { self.scale(&self.content().recip()) }
+    }
+
+    /// `None` for zero.
+    pub fn recip(&self) -> Option<Form> {
+        Form::from(1).divide(self)
+    }
+
+    /// `None` if `divisor` is zero.
+    pub fn divide(&self, divisor: &Form) -> Option<Form> {
+        if let Some(number) = divisor.as_rational() {
+            return (!number.is_zero()).then(|| self.scale(&number.recip()));
+        }
+        Form::quotient(times(self.top(), divisor.bottom()), Some(times(divisor.top(), self.bottom())))
+    }
+
+    /// A whole power, without the size check of [`Form::pow`].
+    pub(super) fn repeated(&self, times: u64) -> Form {
+        match (times, self.as_term()) {
+            (0, _) => 1.into(),
+            (1, _) => self.clone(),
+            (_, Some((monomial, c))) => {
+                Form::from_terms([(monomial.raised(&(times as i64).into()), c.pow(times as i32))])
+            }
+            _ if times.is_multiple_of(2) => (self * self).repeated(times / 2),
+            _ => self * self.repeated(times - 1),
+        }
+    }
+
+    fn quotient(top: Sum, bottom: Option<Sum>) -> Option<Form> {
+        let Some(bottom) = bottom else { return Some(top.into()) };
+        if let [(monomial, coefficient)] = bottom.terms() {
+            return Some(Form::from(top) * Form::from_terms([(monomial.recip(), coefficient.recip())]));
+        }
+        let divisor = Form::from(bottom.clone());
+        if bottom.is_zero() || (divisor.is_constant() && divisor.constant_sign()? == 0) {
+            return None;
+        }
+        if top.is_zero() {
+            return Some(top.into());
+        }
+        if let Some(inverse) = divisor.algebraic_inverse() {
+            return Some(Form::from(top) * inverse);
+        }
+        let (top, bottom, outside) = ring::cancel(&top, &bottom);
+        let content = bottom.content();
+        let (top, bottom) = (top.scale(&content.recip()), bottom.primitive());
+        let outside = Form::from(outside);
+        match (bottom.terms().len(), outside.has_denominator()) {
+            (1, _) => Some(Form::quotient(top, Some(bottom))? * outside),
+            (_, false) if outside.powers().all(|(atom, _)| atom.order().is_none()) => {
+                Some(Form(Arc::new((times(&top, Some(outside.top())), Some(bottom)))))
+            }
+            _ => {
+                // Reducing the radicals outside may have made a common factor.
+                let (top, bottom) = (times(&top, Some(outside.top())), times(&bottom, outside.bottom()));
+                let (top, bottom, outside) = ring::cancel(&top, &bottom);
+                let outside = Form::from(outside).scale(&bottom.content().recip());
+                let (top, bottom) = (times(&top, Some(outside.top())), times(&bottom.primitive(), outside.bottom()));
+                if bottom.terms().len() == 1 {
+                    Form::quotient(top, Some(bottom))
+                } else {
+                    Some(Form(Arc::new((top, Some(bottom)))))
+                }
+            }
+        }
+    }
+}
+
+/// The product of two sums. Reducing its powers brings no denominator, because atoms hold none.
+fn times(a: &Sum, b: Option<&Sum>) -> Sum {
+    let Some(b) = b else { return a.clone() };
+    budget::spend(6 * a.terms().len() * b.terms().len());
+    let terms = a.terms().iter().flat_map(|(m, c)| b.terms().iter().map(move |(n, d)| (m.mul(n), c * d)));
+    let Form(product) = Form::from_terms(terms);
+    debug_assert!(product.1.is_none());
+    Arc::unwrap_or_clone(product).0
+}
+
+impl Form {
+    fn add_scaled(&self, other: &Form, by: &Rat) -> Form {
+        let (top, bottom) = if self.bottom() == other.bottom() {
+            (self.top().add_scaled(other.top(), by), self.bottom().cloned())
+        } else {
+            let top = times(self.top(), other.bottom()).add_scaled(&times(other.top(), self.bottom()), by);
+            (top, common_denominator(self, other))
+        };
+        Form::quotient(top, bottom).expect("denominators are not zero")
+    }
+}
+
+fn common_denominator(a: &Form, b: &Form) -> Option<Sum> {
+    a.bottom().map(|bottom| times(bottom, b.bottom())).or_else(|| b.bottom().cloned())
+}
+
+impl Add<&Form> for &Form {
+    type Output = Form;
+    fn add(self, other: &Form) -> Form {
+        self.add_scaled(other, &Rat::ONE)
+    }
+}
+
+impl Sub<&Form> for &Form {
+    type Output = Form;
+    fn sub(self, other: &Form) -> Form {
+        self.add_scaled(other, &-Rat::ONE)
+    }
+}
+
+impl Mul<&Form> for &Form {
+    type Output = Form;
+    fn mul(self, other: &Form) -> Form {
+        match (self.as_rational(), other.as_rational()) {
+            (Some(number), _) => other.scale(&number),
+            (_, Some(number)) => self.scale(&number),
+            _ => Form::quotient(times(self.top(), Some(other.top())), common_denominator(self, other))
+                .expect("denominators are not zero"),
+        }
+    }
+}
+
+owned_operands!(Form, Add add);
+owned_operands!(Form, Sub sub);
+owned_operands!(Form, Mul mul);
+
+impl Neg for &Form {
+    type Output = Form;
+    fn neg(self) -> Form {
+        self.scale(&-Rat::ONE)
+    }
+}
+
+impl Neg for Form {
+    type Output = Form;
+    fn neg(self) -> Form {
+        -&self
+    }
+}
+
+impl std::iter::Sum for Form {
+    fn sum<I: Iterator<Item = Form>>(forms: I) -> Form {
+        let (quotients, plain): (Vec<Form>, Vec<Form>) = forms.partition(Form::has_denominator);
+        let plain: Sum = plain.iter().flat_map(|form| form.terms().iter().cloned()).collect();
+        quotients.into_iter().fold(plain.into(), |sum, form| sum + form)
+    }
+}
+
+impl std::iter::Product for Form {
+    fn product<I: Iterator<Item = Form>>(forms: I) -> Form {
+        forms.reduce(|product, form| product * form).unwrap_or(1.into())
+    }
+}
+
+impl std::fmt::Debug for Form {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}", super::Presenter::default().expanded(self))
+    }
+}

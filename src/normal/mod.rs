@@ -1,0 +1,26 @@
+//! What expressions mean: canonical forms, their signs, derivatives and limits.
+
+mod algebraic;
+mod calculus;
+mod constant;
+mod convert;
+mod facts;
+mod form;
+mod functions;
+mod limit;
+mod monomial;
+mod present;
+mod ring;
+mod signs;
+mod trig;
+
+pub use calculus::determinant;
+pub use convert::Point;
+pub use facts::Facts;
+pub use form::Form;
+pub use functions::Fault;
+pub use limit::Limit;
+pub use monomial::{Atom, Exponent, Monomial};
+pub use present::Presenter;
+pub use ring::Ring;
+pub use signs::{Condition, Signs};

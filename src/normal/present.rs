@@ -1,0 +1,311 @@
+//! From forms back to expressions, arranged as a textbook prints them.
+
+use std::collections::BTreeMap;
+
+use super::{Atom, Condition, Exponent, Facts, Form, Monomial};
+use crate::number::Rat;
+use crate::syntax::{Expr, Function, Relation, Symbol};
+
+/// Chooses the order of terms and factors. Whatever it writes has the value of the form it was given.
+#[derive(Clone, Default)]
+pub struct Presenter {
+    pub variables: Vec<Symbol>,
+    pub multipliers: Vec<Symbol>,
+    /// Used to write 1 − a, not a − 1, when that is the positive one.
+    pub facts: Facts,
+}
+
+/// A base with its place in a product, and its exponent.
+struct Factor {
+    place: (u8, usize),
+    base: Expr,
+    exponent: Form,
+}
+
+impl Presenter {
+    /// The shorter of the expanded and the factored spelling.
+    pub fn neat(&self, form: &Form) -> Expr {
+        if let Some(number) = form.as_rational() {
+            return (&number).into();
+        }
+        if form.is_constant() && !form.has_denominator() {
+            let form = &form.tidy();
+            let denominator = Rat::from(form.content().denominator());
+            let shared = form.terms().iter().all(|(_, c)| !c.is_integer()) && form.terms().len() > 1;
+            let has_ln = form.powers().any(|(atom, _)| matches!(atom, Atom::Call(..) | Atom::E));
+            return match shared && !has_ln {
+                true => self.over(&form.scale(&denominator), (&denominator).into()),
+                false => self.expanded(form),
+            };
+        }
+        let (expanded, factored) = (self.expanded(form), self.factored(form));
+        let unknowns = form.mentions_any(&self.variables) || form.mentions_any(&self.multipliers);
+        let handicap = if unknowns && !form.has_denominator() { 4 } else { 0 };
+        if factored.size() + handicap <= expanded.size() { factored } else { expanded }
+    }
+
+    pub fn expanded(&self, form: &Form) -> Expr {
+        if form.has_denominator() {
+            let flip = Rat::from(if self.leads_negative(&form.denominator()) { -1 } else { 1 });
+            let whole = flip * Rat::from(form.content().denominator());
+            return self.over(&form.numerator().scale(&whole), self.expanded(&form.denominator().scale(&whole)));
+        }
+        let (mut terms, logarithms) = self.gather_logarithms(form);
+        let degree = |m: &Monomial, symbol: &Symbol| m.exponent_of(&Atom::Symbol(symbol.clone())).offset();
+        terms.sort_by_cached_key(|(monomial, _)| {
+            let place =
+                |(atom, e): &(Atom, Exponent)| atom.any_symbol(&mut |_| true).then(|| (self.rank(atom), -e.offset()));
+            let mut places: Vec<_> = monomial.factors().iter().filter_map(place).collect();
+            places.sort();
+            let total = |symbols: &[Symbol]| {
+                -monomial
+                    .factors()
+                    .iter()
+                    .filter_map(|(atom, _)| match atom {
+                        Atom::Symbol(symbol) if symbols.contains(symbol) => Some(degree(monomial, symbol)),
+                        _ => None,
+                    })
+                    .sum::<Rat>()
+            };
+            let all: Rat = places.iter().map(|(_, e)| e.clone()).sum();
+            let (is_number, irrational) = (places.is_empty(), !monomial.is_one());
+            (is_number, total(&self.variables), total(&self.multipliers), all, places, irrational)
+        });
+        let mut terms: Vec<Expr> =
+            terms.iter().map(|(monomial, c)| self.product(c, self.factors_of(monomial))).collect();
+        terms.extend(logarithms);
+        if let [first, second] = &terms[..]
+            && first.signed().0
+            && !second.signed().0
+        {
+            terms.swap(0, 1);
+        }
+        Expr::sum(terms)
+    }
+
+    pub fn factored(&self, form: &Form) -> Expr {
+        let factored = form.factored();
+        let (mut coefficient, mut monomial, mut factors) = (factored.coefficient, factored.monomial, Vec::new());
+        let mut flippable = None;
+        for (sum, k) in factored.sums {
+            let radical =
+                [sum.clone(), -&sum].map(Atom::Group).into_iter().find(|g| monomial.exponent_of(g).integer().is_none());
+            let negative =
+                radical.as_ref().map_or_else(|| self.leads_negative(&sum), |group| group.inner() != Some(&sum));
+            coefficient = if negative && k % 2 != 0 { -coefficient } else { coefficient };
+            let sum = if negative { -sum } else { sum };
+            match radical {
+                Some(group) => monomial = monomial.mul(&Monomial::of(group, k.into())),
+                None => {
+                    let mixed =
+                        sum.terms().iter().any(|(_, c)| c.is_negative()) && !self.facts.sign(&sum).is(Relation::Ge);
+                    if k == 1 && mixed && (sum.terms().len() == 2 || flippable.is_none()) {
+                        flippable = Some((factors.len(), -&sum));
+                    }
+                    let unknown = sum.mentions_any(&self.variables) || sum.mentions_any(&self.multipliers);
+                    factors.push(Factor {
+                        place: (if unknown { 8 } else { 3 }, 0),
+                        base: self.expanded(&sum),
+                        exponent: k.into(),
+                    });
+                }
+            }
+        }
+        if let Some((i, flipped)) = flippable.filter(|_| coefficient.is_negative()) {
+            let base = self.expanded(&flipped);
+            if !base.terms()[0].signed().0 {
+                (factors[i].base, coefficient) = (base, -coefficient);
+            }
+        }
+        factors.extend(self.factors_of(&monomial));
+        self.product(&coefficient, factors)
+    }
+
+    /// Term by term, unless it is a quotient.
+    pub fn termwise(&self, form: &Form) -> Expr {
+        if form.has_denominator() { self.neat(form) } else { self.expanded(form) }
+    }
+
+    /// A condition with its negative terms moved across, as in `m > a` or `c ≤ 11/2`.
+    pub fn condition(&self, condition: &Condition) -> (Expr, Relation, Expr) {
+        let Condition { form, relation } = condition;
+        if let [symbol] = &Vec::from_iter(form.symbols())[..]
+            && let Some([constant, slope]) = form.polynomial_in(symbol).as_deref()
+            && let Some((bound, sign)) = (-constant).divide(slope).zip(slope.constant_sign())
+        {
+            return (symbol.into(), if sign < 0 { relation.reversed() } else { *relation }, self.neat(&bound));
+        }
+        let side = |sign: i32| Form::from_terms(form.terms().iter().filter(|(_, c)| c.signum() == sign).cloned());
+        let (left, right) = if form.has_denominator() { (form.clone(), 0.into()) } else { (side(1), -side(-1)) };
+        match left.is_constant() {
+            true => (self.expanded(&right), relation.reversed(), self.expanded(&left)),
+            false => (self.expanded(&left), *relation, self.expanded(&right)),
+        }
+    }
+
+    /// Whether the negative of `sum` reads better.
+    pub fn leads_negative(&self, sum: &Form) -> bool {
+        let signs = self.facts.sign(sum);
+        if signs.is(Relation::Ge) || signs.is(Relation::Le) {
+            return !signs.is(Relation::Ge);
+        }
+        let probe = Form::from_terms(sum.terms().iter().map(|(m, _)| (m.clone(), Rat::ONE)));
+        let first = self.expanded(&probe).terms()[0].clone();
+        sum.terms().iter().any(|(m, c)| c.is_negative() && self.product(&Rat::ONE, self.factors_of(m)) == first)
+    }
+
+    /// A fraction, with the minus sign outside if every term has one.
+    fn over(&self, top: &Form, bottom: Expr) -> Expr {
+        let negative = top.terms().iter().all(|(_, c)| c.is_negative());
+        Expr::quotient(self.expanded(&if negative { -top } else { top.clone() }), bottom).negated_if(negative)
+    }
+
+    /// Turns 2 ln 3 + ln 2 into ln 18, and a ln m − a ln p into a ln(m/p).
+    fn gather_logarithms(&self, form: &Form) -> (Vec<(Monomial, Rat)>, Vec<Expr>) {
+        let mut plain = Vec::new();
+        let mut groups: BTreeMap<Monomial, Vec<(Monomial, Form, Rat)>> = BTreeMap::new();
+        for (monomial, c) in form.terms() {
+            let (logarithm, cofactor) = monomial.partition(|(atom, _)| matches!(atom, Atom::Call(Function::Ln, _)));
+            match logarithm.factors() {
+                [(Atom::Call(_, argument), once)]
+                    if once.integer() == Some(1) && !argument.mentions_any(&self.variables) =>
+                {
+                    groups.entry(cofactor).or_default().push((monomial.clone(), argument.clone(), c.clone()));
+                }
+                _ => plain.push((monomial.clone(), c.clone())),
+            }
+        }
+        let mut gathered = Vec::new();
+        for (cofactor, parts) in groups {
+            let content = Rat::content(parts.iter().map(|(_, _, c)| c));
+            let content = if parts.iter().all(|(_, _, c)| c.is_negative()) { -content } else { content };
+            let power = |(_, argument, c): &(Monomial, Form, Rat)| {
+                argument.pow((c / &content).to_i64().filter(|k| k.abs() < 12)?).ok()
+            };
+            match parts.iter().map(power).product::<Option<Form>>().filter(|product| product.content().bits() < 24) {
+                Some(product) => {
+                    let mut factors = self.factors_of(&cofactor);
+                    factors.push(Factor {
+                        place: (9, 0),
+                        base: Function::Ln.of(self.neat(&product)),
+                        exponent: 1.into(),
+                    });
+                    gathered.push(self.product(&content, factors));
+                }
+                None => plain.extend(parts.into_iter().map(|(monomial, _, c)| (monomial, c))),
+            }
+        }
+        (plain, gathered)
+    }
+
+    /// Variables in their order, then multipliers, then the other symbols.
+    fn rank(&self, atom: &Atom) -> (u8, usize, String) {
+        let position = |symbols: &[Symbol]| symbols.iter().position(|symbol| atom.any_symbol(&mut |s| s == symbol));
+        let name = if let Atom::Symbol(symbol) = atom { symbol.to_string() } else { "~".into() };
+        position(&self.variables)
+            .map(|i| (0, i, String::new()))
+            .or(position(&self.multipliers).map(|i| (1, i, String::new())))
+            .unwrap_or((2, 0, name))
+    }
+
+    fn factors_of(&self, monomial: &Monomial) -> Vec<Factor> {
+        let factor = |(atom, exponent): &(Atom, Exponent)| {
+            let (place, base) = match atom {
+                Atom::Prime(prime) => ((0, 0), prime.into()),
+                Atom::Pi => ((1, 0), Expr::Pi),
+                Atom::Root(root) => {
+                    let t = Symbol::new("t");
+                    (
+                        (1, 1),
+                        Expr::Root(
+                            Presenter::default().descending(&Form::from(&t).put_into(&root.polynomial)).into(),
+                            root.index + 1,
+                        ),
+                    )
+                }
+                Atom::Symbol(symbol) => match self.rank(atom) {
+                    (0, i, _) => ((6, i), symbol.into()),
+                    (1, i, _) => ((5, i), symbol.into()),
+                    _ => ((if exponent.integer().is_some() { 4 } else { 5 }, 0), symbol.into()),
+                },
+                Atom::Group(inner) => ((7, 0), self.expanded(inner)),
+                Atom::E => {
+                    let power = if exponent.integer() == Some(1) {
+                        Expr::E
+                    } else {
+                        Function::Exp.of(self.neat(&exponent.form()))
+                    };
+                    return Factor { place: (9, 0), base: power, exponent: 1.into() };
+                }
+                Atom::Call(function, inner) => ((9, 1), function.of(self.neat(inner))),
+            };
+            Factor { place, base, exponent: exponent.form() }
+        };
+        monomial.factors().iter().map(factor).collect()
+    }
+
+    fn descending(&self, polynomial: &Form) -> Expr {
+        Expr::sum(polynomial.terms().iter().map(|(monomial, c)| self.product(c, self.factors_of(monomial))))
+    }
+
+    /// Writes a product as one fraction. Bases that share a fractional exponent share its radical: √(2pq), (a/p)ᵃ.
+    fn product(&self, coefficient: &Rat, mut factors: Vec<Factor>) -> Expr {
+        merge_surds(&mut factors);
+        factors.sort_by_key(|factor| factor.place);
+        let mut groups: Vec<(Form, [Vec<Expr>; 2])> = Vec::new();
+        for Factor { base, exponent, .. } in factors {
+            let below = exponent.as_rational().map_or_else(
+                || self.leads_negative(&exponent.numerator()) != self.leads_negative(&exponent.denominator()),
+                |e| e.is_negative(),
+            );
+            let exponent = if below { -exponent } else { exponent };
+            let shared = !exponent.as_rational().is_some_and(|e| e.is_integer());
+            let at = groups.iter().position(|(e, _)| shared && *e == exponent).unwrap_or_else(|| {
+                groups.push((exponent, Default::default()));
+                groups.len() - 1
+            });
+            groups[at].1[usize::from(below)].push(base);
+        }
+        // A radical over symbols goes last, where its bar cannot seem to cover the other factors.
+        groups.sort_by_key(|(e, sides)| {
+            e.as_rational().is_some_and(|e| e.numerator() == 1.into() && !e.is_one())
+                && sides.concat().iter().any(|b| matches!(b, Expr::Symbol(_)))
+                && sides.concat().len() > 1
+        });
+        let mut sides =
+            [coefficient.abs().numerator(), coefficient.denominator()].map(|n| vec![Expr::Integer(n.into())]);
+        for (exponent, [above, below]) in groups {
+            let side = usize::from(above.is_empty());
+            let base = if above.is_empty() {
+                Expr::product(below)
+            } else {
+                Expr::quotient(Expr::product(above), Expr::product(below))
+            };
+            sides[side].push(match exponent.as_rational() {
+                Some(half) if half == Rat::new(1, 2) => Function::Sqrt.of(base),
+                Some(third) if third == Rat::new(1, 3) && base.symbols().is_empty() => Function::Cbrt.of(base),
+                _ => Expr::power(base, self.neat(&exponent)),
+            });
+        }
+        let [above, below] = sides.map(Expr::product);
+        Expr::quotient(above, below).negated_if(coefficient.is_negative())
+    }
+}
+
+/// Multiplies out the integers under square and cube roots, and those that share any other exponent.
+fn merge_surds(factors: &mut Vec<Factor>) {
+    let mut radicands: BTreeMap<Form, Rat> = BTreeMap::new();
+    factors.retain(|Factor { base, exponent, .. }| {
+        let Expr::Integer(prime) = base else { return true };
+        let thirds = exponent.as_rational().is_some_and(|e| e == Rat::new(2, 3));
+        let radicand =
+            radicands.entry(if thirds { Rat::new(1, 3).into() } else { exponent.clone() }).or_insert(Rat::ONE);
+        *radicand = &*radicand * prime.pow(1 + i32::from(thirds));
+        false
+    });
+    factors.extend(radicands.into_iter().map(|(exponent, n)| Factor {
+        place: (0, 0),
+        base: Expr::Integer(n),
+        exponent,
+    }));
+}

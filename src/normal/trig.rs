@@ -1,0 +1,70 @@
+//! Sines and cosines, expanded by the addition formulas so that each atom's angle is one term.
+
+use super::{Atom, Facts, Fault, Form};
+use crate::number::Rat;
+use crate::syntax::Function;
+use crate::syntax::Relation::{Ge, Lt};
+
+/// The most terms, and the largest multiple of an angle, that are expanded.
+const MOST_PARTS: i64 = 8;
+
+type Pair = (Form, Form);
+
+fn add_angles((s, c): Pair, (t, d): &Pair) -> Pair {
+    (&s * d + &c * t, c * d - s * t)
+}
+
+fn twelfths(k: i64) -> Form {
+    Form::from(Atom::Pi).scale(&Rat::new(k, 12))
+}
+
+impl Facts {
+    pub fn sin_cos(&self, angle: &Form) -> Result<Pair, Fault> {
+        let atoms = |angle: &Form| {
+            let sign = Rat::from(i64::from(angle.content().signum()));
+            let call = |function| Form::from(Atom::Call(function, angle.scale(&sign)));
+            (call(Function::Sin).scale(&sign), call(Function::Cos))
+        };
+        if angle.has_denominator() || angle.terms().len() > 4 {
+            return Ok(atoms(angle));
+        }
+        let mut total = (Form::from(0), Form::from(1));
+        for (monomial, coefficient) in angle.terms() {
+            let (unit, steps) = (Form::from(monomial.clone()), (coefficient * Rat::from(12)).to_i64());
+            let times = coefficient.to_i64().filter(|k| k.abs() <= MOST_PARTS && !monomial.is_one());
+            let ((sin, cos), times) = match (monomial.factors(), steps, times) {
+                ([(Atom::Pi, _)], Some(steps), _) if unit == Atom::Pi.into() => {
+                    let (six, two) = (self.sqrt(&6.into())?, self.sqrt(&2.into())?);
+                    (((&six - &two).scale(&Rat::new(1, 4)), (six + two).scale(&Rat::new(1, 4))), steps.rem_euclid(24))
+                }
+                ([(Atom::Call(Function::Atan, tangent), once)], _, Some(times)) if once.integer() == Some(1) => {
+                    let cos = self.power(&(tangent * tangent + Form::from(1)), &Rat::new(-1, 2).into())?.tidy();
+                    ((tangent * &cos, cos), times)
+                }
+                (_, _, Some(times)) => (atoms(&unit), times),
+                _ => (atoms(&unit.scale(coefficient)), 1),
+            };
+            let step = (if times < 0 { -sin } else { sin }, cos);
+            total = (0..times.abs()).fold(total, |sum, _| add_angles(sum, &step));
+        }
+        Ok(total)
+    }
+
+    pub(super) fn atan(&self, tangent: &Form) -> Form {
+        let matches =
+            |k: &i64| self.sin_cos(&twelfths(*k)).is_ok_and(|(sin, cos)| self.are_equal(&sin, &(cos * tangent)));
+        match (-5..6).filter(|_| tangent.is_constant()).find(matches) {
+            Some(k) => twelfths(k),
+            None if self.sign(tangent).is(Lt) => -Form::from(Atom::Call(Function::Atan, -tangent)),
+            None => Atom::Call(Function::Atan, tangent.clone()).into(),
+        }
+    }
+
+    /// An angle between −π/2 and 3π/2 with this sine and cosine.
+    pub fn angle(&self, sin: &Form, cos: &Form) -> Option<Form> {
+        if cos.constant_sign()? == 0 {
+            return Some(twelfths(6 * i64::from(sin.constant_sign()?)));
+        }
+        Some(self.atan(&sin.divide(cos)?.tidy()) + twelfths(if self.sign(cos).is(Ge) { 0 } else { 12 }))
+    }
+}

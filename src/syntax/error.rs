@@ -1,0 +1,39 @@
+//! What is wrong with an input, and where.
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+
+/// Byte offsets into the source.
+pub type Span = std::ops::Range<usize>;
+
+/// Bad input: the place, the cause and a likely fix.
+#[derive(Clone, Debug)]
+pub struct InputError {
+    span: Span,
+    cause: String,
+    fix: String,
+}
+
+impl InputError {
+    pub(crate) fn new(span: &Span, cause: impl Into<String>, fix: impl Into<String>) -> InputError {
+        InputError { span: span.clone(), cause: cause.into(), fix: fix.into() }
+    }
+
+    /// The message for a terminal, with `file:line:column` and the place underlined.
+    pub fn report(&self, file: &str, source: &str) -> String {
+        let source = if source.is_empty() { " " } else { source };
+        let place = AnnotationKind::Primary.span(self.span.clone());
+        let report = Level::ERROR
+            .primary_title(&self.cause)
+            .element(Snippet::source(source).path(file).annotation(place))
+            .element(Level::HELP.message(&self.fix));
+        Renderer::plain().render(&[report])
+    }
+}
+
+impl std::fmt::Display for InputError {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}; {}", self.cause, self.fix)
+    }
+}
+
+impl std::error::Error for InputError {}

@@ -1,0 +1,159 @@
+//! Prints expressions in the subset of LaTeX that pdflatex, MathML converters and Markdown viewers all accept.
+
+use super::expr::decimal_digits;
+use super::symbol::is_greek;
+use super::{Expr, Function, Relation, Symbol};
+
+/// Longer contents get brackets that TeX may break a line inside.
+const LONGEST_STRETCHED: usize = 150;
+
+impl Symbol {
+    pub fn latex(&self) -> String {
+        let letters = |name: &str, font: &str| match name {
+            "epsilon" => r"\varepsilon".to_owned(),
+            _ if is_greek(name) => format!(r"\{name}"),
+            _ if name.len() == 1 || name.bytes().all(|b| b.is_ascii_digit()) => name.to_owned(),
+            _ => format!(r"\{font}{{{}}}", name.replace('_', ",")),
+        };
+        match self.parts() {
+            (stem, "") => letters(stem, "mathit"),
+            (stem, subscript) => format!("{}_{}", letters(stem, "mathit"), script(&letters(subscript, "mathrm"))),
+        }
+    }
+}
+
+impl Relation {
+    pub fn latex(self) -> &'static str {
+        match self {
+            Relation::Eq => "=",
+            Relation::Le => r"\le",
+            Relation::Ge => r"\ge",
+            Relation::Lt => "<",
+            Relation::Gt => ">",
+            Relation::Ne => r"\ne",
+        }
+    }
+}
+
+/// A point or vector; a single coordinate stands alone.
+pub fn tuple(parts: &[String]) -> String {
+    if let [only] = parts { only.clone() } else { brackets(&parts.join(", ")) }
+}
+
+fn brackets(inner: &str) -> String {
+    if inner.contains(r"\frac") && inner.len() < LONGEST_STRETCHED {
+        format!(r"\left({inner}\right)")
+    } else {
+        format!("({inner})")
+    }
+}
+
+fn script(text: &str) -> String {
+    if text.len() == 1 { text.to_owned() } else { format!("{{{text}}}") }
+}
+
+impl Expr {
+    pub fn latex(&self) -> String {
+        self.tex(false)
+    }
+
+    /// In an exponent (`small`), fractions take a slash.
+    fn tex(&self, small: bool) -> String {
+        match self {
+            Expr::Integer(n) => n.to_string(),
+            Expr::Decimal(n) => decimal_digits(n),
+            Expr::Symbol(symbol) => symbol.latex(),
+            Expr::Pi => r"\pi".into(),
+            Expr::E => "e".into(),
+            Expr::Neg(inner) => format!("-{}", inner.operand(small)),
+            Expr::Sum(terms) => {
+                let later = |term: &Expr| match term.signed() {
+                    (minus, size) => format!(" {} {}", if minus { '-' } else { '+' }, size.operand(small)),
+                };
+                let first = if terms[0].signed().0 { terms[0].tex(small) } else { terms[0].operand(small) };
+                terms[1..].iter().map(later).fold(first, |sum, term| sum + &term)
+            }
+            Expr::Product(factors) => product(factors, small),
+            Expr::Quotient(a, b) if small => format!("{}/{}", a.operand(true), b.base(true)),
+            Expr::Quotient(a, b) => format!(r"\frac{{{}}}{{{}}}", a.latex(), b.latex()),
+            Expr::Power(base, exponent) => match &**base {
+                Expr::Call(function @ (Function::Sin | Function::Cos | Function::Tan), argument)
+                    if matches!(**exponent, Expr::Integer(_)) =>
+                {
+                    applied(&format!("{}^{}", function.name(), script(&exponent.tex(true))), argument, small)
+                }
+                _ => format!("{}^{}", base.base(small), script(&exponent.tex(true))),
+            },
+            Expr::Call(Function::Sqrt, a) => format!(r"\sqrt{{{}}}", a.tex(small)),
+            Expr::Call(Function::Cbrt, a) => format!(r"\sqrt[3]{{{}}}", a.tex(small)),
+            Expr::Call(Function::Exp, a) => format!("e^{}", script(&a.tex(true))),
+            Expr::Call(Function::Abs, a) => format!(r"\lvert {} \rvert", a.tex(small)),
+            Expr::Call(Function::Atan, a) => applied("arctan", a, small),
+            Expr::Call(function, a) => applied(function.name(), a, small),
+            Expr::Root(polynomial, k) => format!(r"\mathrm{{root}}_{{{k}}}{}", brackets(&polynomial.latex())),
+        }
+    }
+
+    /// As a term or factor.
+    fn operand(&self, small: bool) -> String {
+        if matches!(self, Expr::Sum(_) | Expr::Neg(_)) { brackets(&self.tex(small)) } else { self.tex(small) }
+    }
+
+    /// As the base of a power.
+    fn base(&self, small: bool) -> String {
+        match self {
+            Expr::Integer(_)
+            | Expr::Decimal(_)
+            | Expr::Symbol(_)
+            | Expr::Pi
+            | Expr::E
+            | Expr::Call(Function::Abs, _) => self.tex(small),
+            _ => brackets(&self.tex(small)),
+        }
+    }
+
+    fn mentions_word(&self) -> bool {
+        match self {
+            Expr::Symbol(symbol) => symbol.is_word(),
+            Expr::Power(base, _) => base.mentions_word(),
+            _ => false,
+        }
+    }
+}
+
+fn applied(name: &str, argument: &Expr, small: bool) -> String {
+    match argument {
+        Expr::Integer(_) | Expr::Symbol(_) | Expr::Pi => format!(r"\{name} {}", argument.latex()),
+        _ => format!(r"\{name}{}", brackets(&argument.tex(small))),
+    }
+}
+
+fn product(factors: &[Expr], small: bool) -> String {
+    let mut text = String::new();
+    for (i, factor) in factors.iter().enumerate() {
+        let slashed = small && matches!(factor, Expr::Quotient(..));
+        let next = if slashed { brackets(&factor.tex(true)) } else { factor.operand(small) };
+        if let Some(previous) = i.checked_sub(1).map(|i| &factors[i]) {
+            let starts_with = |test: fn(char) -> bool| next.starts_with(test);
+            // `ln x·y` must not read as ln(xy), nor `2·½` as a mixed number.
+            let open_call = text.rsplit('\\').next().is_some_and(|tail| {
+                ["ln", "sin", "cos", "tan", "arctan"].iter().any(|name| tail.starts_with(name)) && !tail.ends_with(')')
+            });
+            let after_command = text.trim_end_matches(|c: char| c.is_ascii_alphabetic()).ends_with('\\');
+            text += if starts_with(|c| c.is_ascii_digit())
+                || next.starts_with(r"\frac")
+                || (open_call && !matches!(factor, Expr::Call(..)))
+            {
+                r" \cdot "
+            } else if previous.mentions_word() || factor.mentions_word() {
+                r"\thinspace "
+            } else if starts_with(|c| c.is_ascii_alphabetic()) && (after_command || text.contains(['^', '_'])) {
+                " "
+            } else {
+                ""
+            };
+        }
+        text += &next;
+    }
+    text
+}

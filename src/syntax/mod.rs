@@ -1,0 +1,21 @@
+//! Problems and expressions as they were written: reading them, and printing them again.
+
+mod ascii;
+mod error;
+mod expr;
+mod grammar;
+mod latex;
+mod lexer;
+mod problem;
+mod reader;
+mod statements;
+mod symbol;
+mod token;
+mod words;
+
+pub use error::{InputError, Span};
+pub use expr::{Expr, Function, Relation};
+pub use latex::tuple;
+pub use problem::{Comparison, Goal, Problem, Setting};
+pub use reader::{read_expression, read_problem};
+pub use symbol::{GREEK, Symbol};

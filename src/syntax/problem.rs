@@ -1,0 +1,57 @@
+//! An optimisation problem as it was read.
+
+use super::{Expr, Relation, Span, Symbol};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Goal {
+    Minimize,
+    Maximize,
+}
+
+/// A constraint or an assumption, in the orientation that the user gave it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Comparison {
+    pub label: Option<String>,
+    pub left: Expr,
+    pub relation: Relation,
+    pub right: Expr,
+    pub span: Span,
+}
+
+/// A `key: value` line that chooses notation.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Setting {
+    pub value: String,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Problem {
+    pub title: Option<String>,
+    /// Markdown.
+    pub statement: Option<String>,
+    pub notation: Option<Setting>,
+    /// One goal, or both for `extremize`.
+    pub goals: Vec<Goal>,
+    pub name: Option<Symbol>,
+    pub objective: Expr,
+    pub objective_span: Span,
+    pub constraints: Vec<Comparison>,
+    pub variables: Vec<Symbol>,
+    pub parameters: Vec<Symbol>,
+    pub assumptions: Vec<Comparison>,
+}
+
+impl Goal {
+    /// The factor that turns the objective into one to minimise.
+    pub fn sign(self) -> i64 {
+        if self == Goal::Minimize { 1 } else { -1 }
+    }
+}
+
+impl Comparison {
+    pub fn new(left: Expr, relation: Relation, right: Expr) -> Comparison {
+        Comparison { label: None, left, relation, right, span: 0..0 }
+    }
+}
