@@ -1,0 +1,134 @@
+//! Decides when a person would solve an easier problem first, and carries its answers back.
+
+use super::direct;
+use crate::model::*;
+use crate::normal::{Facts, Form, Limit, Point};
+use crate::number::budget;
+use crate::search::{certificate, curves};
+use crate::syntax::Relation::{Gt, Lt};
+use crate::syntax::{Expr, Goal};
+use crate::verify::answers::{misses_optimisers, shortfall};
+use crate::verify::points::{endless, escape, has_multipliers, is_feasible, is_kkt, primal};
+use crate::verify::reformulate::{AtZero, at_zero, non_negative, powers, problem};
+
+/// Solves `program` by the most natural route that reaches a verdict.
+pub fn derive(program: Program) -> Derivation {
+    if let Some(derivation) = natural(&program).and_then(|how| via(&program, how)) {
+        return derivation;
+    }
+    let direct = direct::derive(program);
+    let open = direct.program.problem.constraints.iter().any(|constraint| matches!(constraint.relation, Gt | Lt));
+    let settled = |answer: &Answer| {
+        answer.outcome.is_decided() && !matches!(answer.outcome, Outcome::Optimal { extent: Extent::Unknown, .. })
+    };
+    if !open || direct.answers.iter().all(settled) {
+        direct
+    } else {
+        via(&direct.program, Reformulation::Closure).unwrap_or(direct)
+    }
+}
+
+fn natural(program: &Program) -> Option<Reformulation> {
+    let (powers, single) = (powers(program).unwrap_or_default(), program.goals().len() == 1);
+    let whole = |exponent: &Expr| exponent.as_rational().is_some_and(|e| e.is_integer());
+    match &powers[..] {
+        [(Expr::E, _)] => return Some(Reformulation::Logarithm),
+        [(Expr::Sum(_), exponent)] if !whole(exponent) => return Some(Reformulation::Base),
+        _ => {}
+    }
+    let mut positive = non_negative(program);
+    positive.retain(|symbol| at_zero(program, symbol, &program.given).is_some());
+    if single && !positive.is_empty() && !program.is_quadratic() && program.variables().len() > 1
+        || single && !positive.is_empty() && !program.problem.parameters.is_empty()
+    {
+        return Some(Reformulation::Positive(positive));
+    }
+    let long = powers.len() > 2 || powers.iter().any(|(base, _)| matches!(base, Expr::Sum(_)));
+    let linear = (0..program.constraints.len()).all(|i| program.is_linear(i));
+    (program.goals() == [Goal::Maximize] && long && linear && powers.iter().any(|(_, e)| !whole(e)))
+        .then_some(Reformulation::Logarithm)
+}
+
+fn via(program: &Program, how: Reformulation) -> Option<Derivation> {
+    let easier = Program::new(problem(program, &how)?, &program.notation).ok()?;
+    let solve = if how == Reformulation::Closure { direct::derive } else { derive };
+    let inner = budget::limited(60_000_000, || solve(easier));
+    let carry =
+        |answer: &Answer| Some(Answer { outcome: inherit(program, &how, &inner.program, answer)?, ..answer.clone() });
+    let answers = inner.answers.iter().map(carry).collect::<Option<_>>()?;
+    Some(Derivation::new(program.clone(), Route::Via(how, inner.into()), answers))
+}
+
+fn inherit(program: &Program, how: &Reformulation, inner: &Program, answer: &Answer) -> Option<Outcome> {
+    let (goal, facts) = (answer.goal, &program.given.with(&answer.when));
+    let on_curve = |curve: &Point, proof| match escape(program, curve, facts)? {
+        Limit::Finite(bound) => {
+            Some(Outcome::NotAttained { bound, curve: curve.clone(), proof: Option::<Unreached>::clone(&proof)? })
+        }
+        limit => (limit == endless(goal)).then(|| Outcome::Unbounded(curve.clone())),
+    };
+    let monotone = matches!(how, Reformulation::Base | Reformulation::Logarithm);
+    match &answer.outcome {
+        Outcome::Optimal { value: best, points, extent, .. } => {
+            let points: Vec<Point> = points
+                .iter()
+                .filter(|p| is_feasible(program, p, facts))
+                .map(|p| repriced(program, inner, goal, p, facts))
+                .collect();
+            let Some(first) = points.first() else {
+                (*how == Reformulation::Closure && misses_optimisers(program, inner, &answer.outcome, facts))
+                    .then_some(())?;
+                let curve = approach(program, &answer.outcome.points()[0], best, facts)?;
+                return Some(Outcome::NotAttained { bound: best.clone(), curve, proof: Unreached::Inherited });
+            };
+            let value = facts.substitute(&program.objective, first).ok()?.tidy();
+            let beaten = |symbol| !matches!(at_zero(program, symbol, facts), Some(AtZero::Constant(there)) if !shortfall(goal, &there, &value, facts).is(Gt));
+            (!matches!(how, Reformulation::Positive(symbols) if !symbols.iter().all(beaten))).then_some(())?;
+            Some(Outcome::Optimal {
+                value,
+                points,
+                proof: Optimality::Inherited,
+                extent: if extent.is_complete() { Extent::Listed } else { extent.clone() },
+            })
+        }
+        Outcome::Infeasible(_) => {
+            (!matches!(how, Reformulation::Positive(_))).then_some(Outcome::Infeasible(Emptiness::Inherited))
+        }
+        Outcome::Unbounded(curve) => on_curve(curve, None),
+        Outcome::NotAttained { curve, .. } => on_curve(curve, monotone.then_some(Unreached::Inherited)),
+        Outcome::Unproved { .. } => None,
+    }
+}
+
+/// The point with the original problem's multipliers, which the chain rule scales by df/dF.
+fn repriced(program: &Program, inner: &Program, goal: Goal, point: &Point, facts: &Facts) -> Point {
+    let scaled = || {
+        let ratio = |symbol| program.objective.derivative(symbol).divide(&inner.objective.derivative(symbol));
+        let scale = facts.substitute(&program.variables().iter().find_map(ratio)?, point).ok()?;
+        let multiplier = |constraint: &Constraint| {
+            let twin = inner.constraints.iter().find(|twin| twin.source == constraint.source);
+            (constraint.multiplier.clone(), twin.map_or(0.into(), |twin| &point[&twin.multiplier] * &scale))
+        };
+        Some(primal(program, point).into_iter().chain(program.constraints.iter().map(multiplier)).collect())
+    };
+    has_multipliers(inner, point)
+        .then(scaled)
+        .flatten()
+        .filter(|point| is_kkt(program, goal, point, facts))
+        .unwrap_or_else(|| primal(program, point))
+}
+
+/// A feasible curve along which the objective tends to `bound`, its value at `target`.
+fn approach(program: &Program, target: &Point, bound: &Form, facts: &Facts) -> Option<Point> {
+    let arrives = |curve: Point| (escape(program, &curve, facts)? == Limit::Finite(bound.clone())).then_some(curve);
+    let segment = || {
+        let towards = |(symbol, inside): (crate::syntax::Symbol, Form)| {
+            Some((
+                symbol.clone(),
+                &target[&symbol] + (inside - &target[&symbol]).divide(&(&program.names.curve).into())?,
+            ))
+        };
+        arrives(certificate::interior_point(program)?.into_iter().map(towards).collect::<Option<_>>()?)
+    };
+    budget::limited(1_000_000, || curves::feasible(program, Some(target), facts, arrives)).or_else(segment)
+}

@@ -1,0 +1,139 @@
+//! A case part-way through being solved: the lines written, and the equations still to use.
+
+use crate::model::{Claim, Equation, Line, Move, Ref, System};
+use crate::normal::Form;
+use crate::syntax::Symbol;
+use crate::verify::scope::Scope;
+
+/// An equation with substitutions that are written down only when it is used.
+#[derive(Clone)]
+pub struct Pending {
+    origin: Ref,
+    using: Vec<Ref>,
+    /// After the substitutions, without denominators.
+    pub form: Form,
+}
+
+impl Pending {
+    /// The equation that the substitutions go into.
+    pub fn origin(&self) -> Ref {
+        self.origin
+    }
+}
+
+#[derive(Clone)]
+pub struct Work<'a> {
+    pub system: &'a System<'a>,
+    pub scope: Scope,
+    pub lines: Vec<Line>,
+    pub open: Vec<Pending>,
+    /// Equations set aside until the others are solved.
+    pub reserve: Vec<Pending>,
+    pub unsolved: Vec<Symbol>,
+    /// What has been eliminated once, and must not be again.
+    pub eliminated: Vec<Form>,
+    /// The effort of reading `lines`.
+    pub cost: usize,
+}
+
+impl<'a> Work<'a> {
+    pub fn new(system: &'a System<'a>) -> Work<'a> {
+        let pending = |(origin, (_, equation)): (Ref, &(_, Equation))| Pending {
+            origin,
+            using: Vec::new(),
+            form: equation.form().cleared(),
+        };
+        let open = system.premises.iter().enumerate().map(pending).collect();
+        Work {
+            system,
+            scope: Scope::new(system),
+            lines: Vec::new(),
+            open,
+            reserve: Vec::new(),
+            unsolved: system.unknowns(),
+            eliminated: Vec::new(),
+            cost: 0,
+        }
+    }
+
+    pub fn unknowns_of(&self, form: &Form) -> Vec<Symbol> {
+        let symbols = form.symbols();
+        self.unsolved.iter().filter(|symbol| symbols.contains(symbol)).cloned().collect()
+    }
+
+    pub fn write(&mut self, claim: Claim, by: Move) -> Ref {
+        self.cost += match &claim {
+            Claim::Equation(equation) => 4 + (equation.left.size() + equation.right.size()) / 2,
+            Claim::Values(_, values) => {
+                2 + values.iter().map(|value| value.size() + if value.has_denominator() { 4 } else { 0 }).sum::<usize>()
+                    / 2
+            }
+            Claim::Sign(_) => 2,
+        };
+        let line = Line { claim, by };
+        let at = self.scope.record(&line);
+        self.lines.push(line);
+        at
+    }
+
+    /// Writes an equation and leaves it to be used next.
+    pub fn derive(&mut self, form: Form, by: Move) {
+        let origin = self.write(Claim::Equation(Equation::zero(form.clone())), by);
+        self.reopen(origin, form);
+    }
+
+    pub fn reopen(&mut self, origin: Ref, form: Form) {
+        self.open.insert(0, Pending { origin, using: Vec::new(), form: form.cleared() });
+    }
+
+    /// Writes out the substitutions of open equation `k`, if it has any.
+    pub fn cite(&mut self, k: usize) -> Option<Ref> {
+        let Pending { origin, using, .. } = self.open[k].clone();
+        if !using.is_empty() {
+            let equation = self.scope.substitute(origin, &using)?;
+            let form = equation.form().cleared();
+            let origin = self.write(Claim::Equation(equation), Move::Substitute { into: origin, using });
+            self.open[k] = Pending { origin, using: Vec::new(), form };
+        }
+        Some(self.open[k].origin)
+    }
+
+    /// Cites open equation `k` and removes it.
+    pub fn take(&mut self, k: usize) -> Option<Ref> {
+        let at = self.cite(k)?;
+        self.open.remove(k);
+        Some(at)
+    }
+
+    /// Carries the value or sign on line `at` into the equations that remain.
+    pub fn spread(&mut self, at: Ref) -> Option<()> {
+        if let Claim::Values(symbol, values) = &self.scope.claims[at] {
+            self.unsolved.retain(|unknown| unknown != symbol);
+            if values.len() != 1 {
+                return Some(());
+            }
+        }
+        for pending in self.open.iter_mut().chain(&mut self.reserve) {
+            let form = self.scope.put(&pending.form, at)?;
+            if form != pending.form {
+                pending.using.push(at);
+                pending.form = form.cleared();
+            }
+        }
+        Some(())
+    }
+
+    /// Drops equations that say nothing new, and takes up the reserve when its time has come.
+    pub fn tidy(&mut self) {
+        let (ready, waiting) = std::mem::take(&mut self.reserve)
+            .into_iter()
+            .partition(|p: &Pending| self.open.is_empty() || self.unknowns_of(&p.form).is_empty());
+        self.reserve = waiting;
+        self.open.extend::<Vec<Pending>>(ready);
+        let mut seen = std::collections::BTreeSet::new();
+        self.open.retain(|pending| !pending.form.is_zero() && seen.insert(pending.form.primitive()));
+        if self.open.is_empty() && !self.reserve.is_empty() {
+            self.tidy();
+        }
+    }
+}

@@ -1,0 +1,262 @@
+//! Convexity, and the theorems that make a KKT point a global optimum because of it.
+
+use super::scope::solve_linear;
+use crate::model::{Equation, Optimality, Program, Test};
+use crate::normal::{Atom, Condition, Facts, Form, Point, Signs, determinant};
+use crate::number::{Rat, subsets};
+use crate::poly::matrix::semidefinite_rank;
+use crate::syntax::Relation::{Ge, Gt, Ne};
+use crate::syntax::{Function, Goal, Symbol};
+
+/// A function whose Hessian is positive semidefinite.
+pub struct Convex {
+    pub hessian: Vec<Vec<Form>>,
+    /// Whether it is positive definite.
+    pub strict: bool,
+}
+
+pub fn convex(form: &Form, variables: &[Symbol], facts: &Facts) -> Option<Convex> {
+    let kinked = form.any_power(&mut |atom, _| matches!(atom, Atom::Call(Function::Abs | Function::Cbrt, inner) if inner.mentions_any(variables)));
+    let hessian = (!kinked).then(|| form.hessian(variables))?;
+    Some(Convex { strict: semidefinite(&hessian, facts)?, hessian })
+}
+
+/// Whether a matrix that is proved positive semidefinite is also proved definite.
+pub fn semidefinite(matrix: &[Vec<Form>], facts: &Facts) -> Option<bool> {
+    if let Some(rational) =
+        matrix.iter().map(|row| row.iter().map(Form::as_rational).collect()).collect::<Option<Vec<Vec<Rat>>>>()
+    {
+        return Some(semidefinite_rank(rational)? == matrix.len());
+    }
+    let diagonal: Vec<Signs> =
+        (0..matrix.len()).map(|k| Some(facts.sign(&matrix[k][k])).filter(|sign| sign.is(Ge))).collect::<Option<_>>()?;
+    let part = |set: &[usize], entry: &dyn Fn(usize, usize) -> Option<Form>| -> Option<Vec<Vec<Form>>> {
+        set.iter().map(|&i| set.iter().map(|&j| entry(i, j)).collect()).collect()
+    };
+    let alone = |k: &usize| (0..matrix.len()).all(|j| j == *k || matrix[*k][j].is_zero());
+    let Some(k) = (0..matrix.len()).find(alone).or_else(|| diagonal.iter().position(|sign| sign.is(Gt))) else {
+        let minor =
+            |set: &Vec<usize>| Some(facts.sign(&determinant(&part(set, &|i, j| Some(matrix[i][j].clone()))?)?).is(Ge));
+        return subsets(matrix.len(), matrix.len(), 16, |_| true)?
+            .iter()
+            .all(|set| minor(set) == Some(true))
+            .then_some(false);
+    };
+    let schur = |i: usize, j: usize| match matrix[i][k].is_zero() {
+        true => Some(matrix[i][j].clone()),
+        false => Some(&matrix[i][j] - matrix[i][k].checked_mul(&matrix[k][j]).ok()?.divide(&matrix[k][k])?),
+    };
+    let others: Vec<usize> = (0..matrix.len()).filter(|&j| j != k).collect();
+    Some(semidefinite(&part(&others, &schur)?, facts)? && diagonal[k].is(Gt))
+}
+
+/// The solutions of linear equations, as values of some variables in terms of the free ones.
+#[derive(Clone)]
+pub struct Flat {
+    pub values: Point,
+    pub free: Vec<Symbol>,
+    pub facts: Facts,
+}
+
+impl Flat {
+    /// Later variables are solved for first. An equation that cannot be solved is left out, which only enlarges the set.
+    pub fn of(forms: &[Form], variables: &[Symbol], facts: &Facts) -> Option<Flat> {
+        let backwards: Vec<Symbol> = variables.iter().rev().cloned().collect();
+        let mut values = Point::new();
+        match solve_linear(forms, &backwards).filter(|linear| linear.conditions.is_empty()) {
+            Some(linear) => values.extend(linear.values),
+            None => {
+                for form in forms {
+                    let form = facts.substitute(form, &values).ok()?;
+                    let solve = |symbol: &Symbol| match &form.cleared().polynomial_in(symbol)?[..] {
+                        [constant, slope] if facts.is_nonzero(slope) => {
+                            Some((symbol.clone(), (-constant).divide(slope)?))
+                        }
+                        _ => None,
+                    };
+                    let Some((symbol, value)) = backwards.iter().find_map(solve) else { continue };
+                    for earlier in values.values_mut() {
+                        *earlier = facts.substitute_one(earlier, &symbol, &value).ok()?;
+                    }
+                    values.insert(symbol, value);
+                }
+            }
+        }
+        let mut facts = facts.clone();
+        values.iter().for_each(|(symbol, value)| facts.bind(symbol, value));
+        Some(Flat {
+            free: variables.iter().filter(|symbol| !values.contains_key(symbol)).cloned().collect(),
+            values,
+            facts,
+        })
+    }
+
+    pub fn restrict(&self, form: &Form) -> Option<Form> {
+        self.facts.substitute(form, &self.values).ok()
+    }
+}
+
+/// The facts on a convex set that holds every feasible point off the kinks, and has the others on its boundary.
+///
+/// It is the domain, cut down by the linear inequalities if `within_bounds`.
+pub fn convex_region(program: &Program, facts: &Facts, within_bounds: bool) -> Option<Facts> {
+    let variables = program.variables();
+    let bounded = within_bounds && !program.is_quadratic();
+    let bounds: Vec<Condition> = program
+        .inequalities()
+        .into_iter()
+        .filter(|&i| bounded && program.is_linear(i))
+        .map(|i| program.condition(Test::Constraint(i)))
+        .collect();
+    let mut region = facts.with(&bounds);
+    let kinks = (0..program.kinks.len()).map(|k| program.condition(Test::Kink(k)));
+    for condition in program.domain.iter().cloned().chain(kinks) {
+        let pieces = match condition.relation {
+            Ne => condition
+                .form
+                .factors()
+                .into_iter()
+                .map(|factor| {
+                    Some(Condition::new(
+                        if region.sign(&factor).is(Ge) {
+                            factor
+                        } else {
+                            Some(-factor).filter(|f| region.sign(f).is(Ge))?
+                        },
+                        Gt,
+                    ))
+                })
+                .collect::<Option<_>>()?,
+            _ => vec![region.simplified(&condition)],
+        };
+        for piece in &pieces {
+            (region.proves(piece) && piece.relation == Gt || convex(&-&piece.form, variables, &region).is_some())
+                .then_some(())?;
+            region.assume(piece);
+        }
+    }
+    Some(region)
+}
+
+/// The function that must be convex for `proof`, with the multipliers of `point` put in.
+pub fn key_function(program: &Program, goal: Goal, proof: &Optimality, point: &Point, region: &Facts) -> Option<Form> {
+    let sign = Rat::from(goal.sign());
+    match proof {
+        Optimality::Convex => Some(program.objective.scale(&sign)),
+        Optimality::LogConcave => region
+            .ln(&program.objective)
+            .ok()
+            .filter(|_| goal == Goal::Maximize && region.sign(&program.objective).is(Gt))
+            .map(|ln| -ln),
+        Optimality::Lagrangian => {
+            let multipliers: Point = program
+                .multipliers()
+                .into_iter()
+                .map(|m| Some((m.clone(), point.get(&m)?.clone())))
+                .collect::<Option<_>>()?;
+            Some(region.substitute(&program.lagrangian(), &multipliers).ok()?.scale(&sign))
+        }
+        _ => None,
+    }
+}
+
+/// The linear equalities, and these inequalities if they are linear, solved.
+pub fn linear_flat(program: &Program, tight: &[usize], facts: &Facts) -> Option<Flat> {
+    let held = program.equalities().into_iter().chain(tight.iter().copied()).filter(|&i| program.is_linear(i));
+    Flat::of(&held.map(|i| program.constraints[i].form.clone()).collect::<Vec<_>>(), program.variables(), facts)
+}
+
+/// What a convexity proof rests on.
+pub struct Premises {
+    pub function: Form,
+    /// Present when the function is convex only along the linear equalities; it has then been restricted to them.
+    pub flat: Option<Flat>,
+    pub convex: Convex,
+    /// The nonlinear inequalities, where their convexity is needed.
+    pub constraints: Vec<(usize, Convex)>,
+}
+
+pub fn premises(program: &Program, goal: Goal, proof: &Optimality, point: &Point, facts: &Facts) -> Option<Premises> {
+    let (region, variables) = (convex_region(program, facts, true)?, program.variables());
+    let curved = (0..program.constraints.len()).filter(|&i| *proof != Optimality::Lagrangian && !program.is_linear(i));
+    let bends = |i: usize| {
+        Some((
+            i,
+            convex(&program.constraints[i].form, variables, &region).filter(|_| !program.constraints[i].equality)?,
+        ))
+    };
+    let constraints = curved.map(bends).collect::<Option<_>>()?;
+    let function = key_function(program, goal, proof, point, &region)?;
+    if let Some(convex) = convex(&function, variables, &region) {
+        return Some(Premises { function, flat: None, convex, constraints });
+    }
+    let flat = linear_flat(program, &[], &region).filter(|flat| !flat.values.is_empty())?;
+    let function = flat.restrict(&function)?;
+    Some(Premises { convex: convex(&function, &flat.free, &flat.facts)?, function, flat: Some(flat), constraints })
+}
+
+/// The inequalities whose multipliers are not zero, which are tight at every optimum.
+pub fn binding(program: &Program, point: &Point, facts: &Facts) -> Vec<usize> {
+    program
+        .inequalities()
+        .into_iter()
+        .filter(|&i| facts.is_nonzero(&point[&program.constraints[i].multiplier]))
+        .collect()
+}
+
+/// For a quadratic programme proved optimal at `point`: linear equations that cut the optimisers out of the feasible set.
+pub fn optimal_face(program: &Program, point: &Point, facts: &Facts) -> Option<Vec<Equation>> {
+    let tight = binding(program, point, facts);
+    let decided = |i: &usize| tight.contains(i) || point[&program.constraints[*i].multiplier].is_zero();
+    (program.is_quadratic() && program.inequalities().iter().all(decided)).then_some(())?;
+    let flat = linear_flat(program, &tight, facts)?;
+    let slopes = flat.restrict(&program.objective)?.gradient(&flat.free).into_iter().filter(|slope| !slope.is_zero());
+    let held = tight
+        .iter()
+        .map(|&i| Equation { left: program.constraints[i].left.clone(), right: program.constraints[i].right.clone() });
+    Some(held.chain(slopes.map(Equation::zero)).collect())
+}
+
+/// The optimal face together with the equalities and `also`, solved.
+pub fn face_flat(program: &Program, face: &[Equation], also: &[usize], facts: &Facts) -> Option<Flat> {
+    let held =
+        program.equalities().into_iter().chain(also.iter().copied()).map(|i| program.constraints[i].form.clone());
+    Flat::of(&held.chain(face.iter().map(Equation::form)).collect::<Vec<_>>(), program.variables(), facts)
+}
+
+/// Whether a point proved optimal by convexity is the only optimiser.
+///
+/// `pinned` are positive weights whose combination of inequalities is zero on the optimal face, so each is tight there.
+pub fn is_unique(
+    program: &Program,
+    goal: Goal,
+    proof: &Optimality,
+    point: &Point,
+    pinned: &[(usize, Form)],
+    facts: &Facts,
+) -> Option<bool> {
+    let region = convex_region(program, facts, true)?;
+    if pinned.is_empty() {
+        let function = key_function(
+            program,
+            goal,
+            if *proof == Optimality::Convex && !program.is_quadratic() { &Optimality::Lagrangian } else { proof },
+            point,
+            &region,
+        )?;
+        let strict = |flat: Flat| {
+            Some(flat.free.is_empty() || convex(&flat.restrict(&function)?, &flat.free, &flat.facts)?.strict)
+        };
+        let everywhere = convex(&function, program.variables(), &region).is_some_and(|convex| convex.strict);
+        return Some(everywhere || strict(linear_flat(program, &binding(program, point, facts), &region)?)?);
+    }
+    let face = optimal_face(program, point, facts)?;
+    let weighted = |(i, weight): &(usize, Form)| {
+        Some(weight * &program.constraints.get(*i)?.form).filter(|_| facts.sign(weight).is(Gt))
+    };
+    let total = face_flat(program, &face, &[], facts)?.restrict(&pinned.iter().map(weighted).sum::<Option<Form>>()?)?;
+    Some(
+        total.is_zero()
+            && face_flat(program, &face, &pinned.iter().map(|(i, _)| *i).collect::<Vec<_>>(), facts)?.free.is_empty(),
+    )
+}

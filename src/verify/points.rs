@@ -1,0 +1,111 @@
+//! Tests on single points and on curves.
+
+use crate::model::{Candidate, Program, System, Test, Verdict};
+use crate::normal::{Condition, Facts, Form, Limit, Point, Signs};
+use crate::syntax::{Goal, Relation, Symbol};
+
+/// The condition of `test` at a point.
+pub fn tested(program: &Program, test: Test, point: &Point, facts: &Facts) -> Option<Condition> {
+    let Condition { form, relation } = program.condition(test);
+    Some(Condition { form: facts.substitute(&form, point).ok()?, relation })
+}
+
+pub fn has_multipliers(program: &Program, point: &Point) -> bool {
+    program.constraints.iter().all(|constraint| point.contains_key(&constraint.multiplier))
+}
+
+/// The variables of a point, without its multipliers.
+pub fn primal(program: &Program, point: &Point) -> Point {
+    program.variables().iter().filter_map(|symbol| Some((symbol.clone(), point.get(symbol)?.clone()))).collect()
+}
+
+pub fn same_place(program: &Program, a: &Point, b: &Point, facts: &Facts) -> bool {
+    let apart =
+        |symbol: &Symbol| a[symbol].bounds().zip(b[symbol].bounds()).is_some_and(|(a, b)| a.1 < b.0 || b.1 < a.0);
+    !program.variables().iter().any(apart)
+        && program.variables().iter().all(|symbol| facts.are_equal(&a[symbol], &b[symbol]))
+}
+
+/// Runs a case's tests on a point. Those that need an unknown multiplier are left out.
+pub fn assess(system: &System, point: Point) -> Option<Candidate> {
+    let program = system.program;
+    let (mut facts, mut when) = (program.given.clone(), Vec::new());
+    let priced = has_multipliers(program, &point);
+    for test in
+        system.tests().into_iter().filter(|test| priced || !matches!(test, Test::Multiplier(_) | Test::Stationarity(_)))
+    {
+        let condition = tested(program, test, &point, &facts)?;
+        match facts.decide(&condition) {
+            Some(true) => {}
+            Some(false) if when.is_empty() || program.given.decide(&condition) == Some(false) => {
+                return Some(Candidate { point, verdict: Verdict::Rejected { test, value: condition.form } });
+            }
+            _ => {
+                when.push(facts.simplified(&condition));
+                facts.assume(&condition);
+            }
+        }
+    }
+    let value = facts.substitute(&program.objective, &point).ok()?.tidy();
+    Some(Candidate { point, verdict: Verdict::Kept { value, when } })
+}
+
+fn passes(program: &Program, mut tests: impl Iterator<Item = Test>, point: &Point, facts: &Facts) -> bool {
+    tests.all(|test| tested(program, test, point, facts).is_some_and(|condition| facts.proves(&condition)))
+}
+
+pub fn is_feasible(program: &Program, point: &Point, facts: &Facts) -> bool {
+    let placed = |symbol: &Symbol| point.get(symbol).is_some_and(|value| !value.mentions_any(program.variables()));
+    program.variables().iter().all(placed) && passes(program, program.feasibility(), point, facts)
+}
+
+pub fn attains(program: &Program, point: &Point, value: &Form, facts: &Facts) -> bool {
+    let equal = |there: Form| there == *value || facts.are_equal(&there.tidy(), value);
+    is_feasible(program, point, facts) && facts.substitute(&program.objective, point).is_ok_and(equal)
+}
+
+/// Stationarity, the signs and slackness, at a point off the kinks.
+pub fn is_kkt(program: &Program, goal: Goal, point: &Point, facts: &Facts) -> bool {
+    let sign = if goal == program.sense { Relation::Ge } else { Relation::Le };
+    let slack = |i: &usize| {
+        let constraint = &program.constraints[*i];
+        let multiplier = facts.sign(&point[&constraint.multiplier]);
+        let tight = || facts.substitute(&constraint.form, point).is_ok_and(|value| facts.sign(&value) == Signs::ZERO);
+        multiplier == Signs::ZERO || (multiplier.is(sign) && tight())
+    };
+    let smooth = (0..program.kinks.len()).map(Test::Kink).chain((0..program.variables().len()).map(Test::Stationarity));
+    has_multipliers(program, point) && program.inequalities().iter().all(slack) && passes(program, smooth, point, facts)
+}
+
+/// The facts along a curve.
+pub fn along(program: &Program, facts: &Facts) -> Facts {
+    facts.with([&Condition::new((&program.names.curve).into(), Relation::Gt)])
+}
+
+/// The limit of `form` along a curve on which the conditions hold for all large t.
+pub fn limit_along(
+    program: &Program,
+    form: &Form,
+    conditions: &[Condition],
+    curve: &Point,
+    facts: &Facts,
+) -> Option<Limit> {
+    let (t, facts) = (&program.names.curve, &along(program, facts));
+    let holds =
+        |c: &Condition| facts.substitute(&c.form, curve).is_ok_and(|form| facts.eventual_sign(&form, t).is(c.relation));
+    (curve.values().all(|value| facts.limit(value, t).is_some()) && conditions.iter().all(holds)).then_some(())?;
+    facts.limit(&facts.substitute(form, curve).ok()?, t)
+}
+
+/// The limit of the objective along a curve that is feasible for all large t.
+pub fn escape(program: &Program, curve: &Point, facts: &Facts) -> Option<Limit> {
+    let placed = |symbol: &Symbol| curve.get(symbol).is_some_and(|value| !value.mentions_any(program.variables()));
+    let conditions: Vec<Condition> = program.feasibility().map(|test| program.condition(test)).collect();
+    limit_along(program, &program.objective, &conditions, curve, facts)
+        .filter(|_| program.variables().iter().all(placed))
+}
+
+/// The limit that is infinitely good for `goal`.
+pub fn endless(goal: Goal) -> Limit {
+    if goal == Goal::Minimize { Limit::MinusInfinity } else { Limit::PlusInfinity }
+}
