@@ -1,0 +1,53 @@
+//! The answers as JSON.
+
+use serde_json::{Value, json};
+
+use super::view::status;
+use crate::model::{Answer, Derivation, DualOptimum, Outcome};
+use crate::normal::{Form, Point, Presenter};
+use crate::syntax::Goal;
+
+fn number(presenter: &Presenter, form: &Form) -> Value {
+    json!({"exact": presenter.neat(form).to_string(), "approx": form.approximate()})
+}
+
+fn answer(derivation: &Derivation, answer: &Answer) -> Value {
+    let program = &derivation.program;
+    let presenter = Presenter { facts: program.facts.with(&answer.when), ..program.presenter() };
+    let point = |point: &Point| {
+        let mut multipliers = vec![Value::Null; program.problem.constraints.len()];
+        for constraint in &program.constraints {
+            // A page for both extremes has one Lagrangian. Each answer here has its own goal's.
+            let sign = constraint.weight * program.notation.weight(answer.goal, constraint.equality);
+            if let Some((source, value)) = constraint.source.zip(point.get(&constraint.multiplier)) {
+                multipliers[source] = number(&presenter, &value.scale(&sign.into()));
+            }
+        }
+        let at: Value =
+            program.variables().iter().map(|symbol| (symbol.to_string(), number(&presenter, &point[symbol]))).collect();
+        json!({"at": at, "multipliers": multipliers})
+    };
+    let dual = derivation.dual.as_ref().and_then(|dual| match &dual.optimum {
+        DualOptimum::Multipliers | DualOptimum::Limit(_) => Some(number(&presenter, answer.outcome.value()?)),
+        DualOptimum::Solved(inner) => Some(number(&presenter, inner.answers[0].outcome.value()?)),
+        DualOptimum::Constant { value, .. } => Some(number(&presenter, value)),
+        DualOptimum::Infinite(_) => {
+            Some(json!({"exact": if answer.goal == Goal::Minimize { "-inf" } else { "inf" }, "approx": null}))
+        }
+    });
+    let conditions = answer.when.iter().map(|condition| program.presenter().condition(condition));
+    json!({
+        "goal": answer.goal,
+        "when": conditions.map(|(left, relation, right)| format!("{left} {relation} {right}")).collect::<Vec<_>>(),
+        "status": status(&answer.outcome),
+        "value": answer.outcome.value().map(|value| number(&presenter, value)),
+        "points": answer.outcome.points().iter().map(point).collect::<Vec<_>>(),
+        "all_points": matches!(&answer.outcome, Outcome::Optimal { extent, .. } if extent.is_complete()),
+        "dual": dual.map(|value| json!({"value": value})),
+    })
+}
+
+pub fn document(derivation: &Derivation, steps: Vec<Value>) -> String {
+    let answers: Vec<Value> = derivation.answers.iter().map(|one| answer(derivation, one)).collect();
+    format!("{:#}\n", json!({"answers": answers, "fallback": derivation.innermost().1.used_fallback(), "steps": steps}))
+}

@@ -1,0 +1,119 @@
+//! LaTeX that a stock pdflatex compiles.
+
+use pulldown_cmark::{Event, Tag, TagEnd};
+
+use super::numbering::untag;
+use super::unicode::command_for;
+use super::view::width;
+
+/// A wider formula is set so that it can wrap.
+const WIDEST_UNBROKEN: usize = 62;
+/// A longer table is cut into parts, so that a page can end between them.
+const MOST_ROWS: usize = 20;
+
+fn escape(text: &str) -> String {
+    let escaped = |c: char| match c {
+        '&' | '%' | '$' | '#' | '_' | '{' | '}' => format!(r"\{c}"),
+        '\\' => r"\textbackslash{}".into(),
+        '~' => r"\textasciitilde{}".into(),
+        '^' => r"\textasciicircum{}".into(),
+        '<' | '>' | '|' => format!("${c}$"),
+        '[' | ']' => format!("{{{c}}}"),
+        _ => match command_for(c) {
+            Some(command) => format!("${command}$"),
+            None if c <= 'ÿ' || "ĀāĂăĄąĆćČčĎďĒēĘęĚěĞğİıŁłŃńŇňŐőŒœŘřŚśŞşŠšŢţŤťŮůŰűŸŹźŻżŽž–—‘’“”…€".contains(c) => {
+                c.into()
+            }
+            None => format!(r"\unichar{{{:04X}}}{{{c}}}", c as u32),
+        },
+    };
+    text.chars().map(escaped).collect()
+}
+
+fn maths(formula: &str) -> String {
+    let ascii = |c: char| {
+        if c.is_ascii() {
+            c.into()
+        } else {
+            command_for(c).map_or_else(|| format!(r"\text{{{}}}", escape(&c.to_string())), |command| command + " ")
+        }
+    };
+    formula.chars().map(ascii).collect()
+}
+
+fn table(rows: &[Vec<String>]) -> String {
+    let Some((head, body)) = rows.split_first() else { return String::new() };
+    let row = |cells: &Vec<String>| cells.join(" & ") + " \\\\\n";
+    let part = |part: &[Vec<String>]| {
+        let (columns, head, body) = ("l".repeat(head.len()), row(head), part.iter().map(row).collect::<String>());
+        format!(
+            "\\begin{{center}}\\renewcommand{{\\arraystretch}}{{1.4}}\n\\fitwidth{{\\begin{{tabular}}{{{columns}}}\n\\hline\n{head}\\hline\n{body}\\hline\n\\end{{tabular}}}}\n\\end{{center}}\n\n"
+        )
+    };
+    body.chunks(MOST_ROWS).map(part).collect()
+}
+
+pub fn write(events: Vec<Event>) -> String {
+    let (mut page, mut rows, mut cell_start) = (String::new(), Vec::<Vec<String>>::new(), 0);
+    for (k, event) in events.iter().enumerate() {
+        let piece = match event {
+            Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => escape(text),
+            Event::Code(code) => format!(r"\texttt{{{}}}", escape(code)),
+            Event::InlineMath(formula) if width(formula) > WIDEST_UNBROKEN / 2 => {
+                format!("${}$", maths(formula).replace(", ", r",\allowbreak "))
+            }
+            Event::InlineMath(formula) => format!("${}$", maths(formula)),
+            Event::DisplayMath(formula) => {
+                let (body, number) = untag(formula);
+                let body = if width(body) > WIDEST_UNBROKEN && !body.contains(r"\begin") {
+                    format!(r"\wrapmath{{{}}}", maths(body))
+                } else {
+                    maths(body)
+                };
+                // A formula continues its paragraph, unless a new step or case follows.
+                page.truncate(page.trim_end().len());
+                let ends = !matches!(
+                    events.get(k + 1..k + 3),
+                    Some(
+                        [Event::Start(Tag::Paragraph), Event::Text(_) | Event::InlineMath(_)]
+                            | [Event::DisplayMath(_), _]
+                    )
+                );
+                format!(
+                    "\n\\[ {body}{} \\]\n{}",
+                    number.map(|number| format!(r" \tag{{{number}}}")).unwrap_or_default(),
+                    if ends { "\n" } else { "" }
+                )
+            }
+            Event::SoftBreak | Event::HardBreak => "\n".into(),
+            Event::Start(Tag::Heading { .. }) => r"\section*{".into(),
+            Event::End(TagEnd::Heading(_)) => "}\n\n".into(),
+            Event::Start(Tag::Strong) => r"{\boldmath\bfseries ".into(),
+            Event::Start(Tag::Emphasis) => r"\emph{".into(),
+            Event::End(TagEnd::Strong | TagEnd::Emphasis) => "}".into(),
+            Event::Start(Tag::BlockQuote(_)) => "\\begin{quote}\n".into(),
+            Event::End(TagEnd::BlockQuote(_)) => "\\end{quote}\n\n".into(),
+            Event::Start(Tag::List(first)) => format!(
+                "\\begin{{{}}}\\setlength{{\\parskip}}{{0pt}}\n",
+                if first.is_some() { "enumerate" } else { "itemize" }
+            ),
+            Event::End(TagEnd::List(ordered)) => {
+                format!("\\end{{{}}}\n\n", if *ordered { "enumerate" } else { "itemize" })
+            }
+            Event::Start(Tag::Item) => r"\item ".into(),
+            Event::End(TagEnd::Item) => "\n".into(),
+            Event::End(TagEnd::Paragraph | TagEnd::CodeBlock) | Event::Rule => "\n\n".into(),
+            Event::End(TagEnd::Table) => table(&std::mem::take(&mut rows)),
+            _ => String::new(),
+        };
+        match event {
+            Event::Start(Tag::TableHead | Tag::TableRow) => rows.push(Vec::new()),
+            Event::Start(Tag::TableCell) => cell_start = page.len(),
+            Event::End(TagEnd::TableCell) => {
+                rows.last_mut().into_iter().for_each(|row| row.push(page.split_off(cell_start)))
+            }
+            _ => page += &piece,
+        }
+    }
+    page
+}

@@ -1,0 +1,103 @@
+//! Loads the templates and gives them their filters.
+
+use serde::Deserialize;
+use tera::{Context, Kwargs, State, Tera, TeraResult, Value};
+
+use super::{numbering, user_text};
+
+macro_rules! embedded {
+    ($($name:literal),*) => { [$(($name, include_str!(concat!("../../templates/", $name)))),*] };
+}
+
+/// The built-in templates, by file name.
+pub const BUILT_IN: [(&str, &str); 11] = embedded!(
+    "solution.md",
+    "phrases.md",
+    "setup.md",
+    "cases.md",
+    "lines.md",
+    "proof.md",
+    "sensitivity.md",
+    "dual.md",
+    "answer.md",
+    "page.tex",
+    "page.html"
+);
+
+pub struct Templates(Tera);
+
+#[derive(Deserialize)]
+struct Line {
+    id: String,
+    claims: Vec<String>,
+}
+
+fn read<T: for<'a> Deserialize<'a>>(value: &Value) -> TeraResult<T> {
+    serde_json::to_value(value).and_then(serde_json::from_value).map_err(tera::Error::message)
+}
+
+/// A line that holds only a tag leaves nothing behind, so templates can be laid out like code.
+fn without_tag_lines(source: &str) -> String {
+    let is_tag = |line: &str| {
+        (line.starts_with("{%") && line.ends_with("%}") && line.matches("{%").count() == 1)
+            || (line.starts_with("{#") && line.ends_with("#}"))
+    };
+    // The line end moves inside the tag, which keeps the line numbers of error messages.
+    let line = |line: &str| {
+        if is_tag(line.trim()) {
+            format!("{}\n{}", &line.trim()[..line.trim().len() - 2], &line.trim()[line.trim().len() - 2..])
+        } else {
+            format!("{line}\n")
+        }
+    };
+    source.trim_start_matches('\u{feff}').lines().map(line).collect()
+}
+
+impl Templates {
+    /// The Markdown templates and at most one page around them.
+    pub fn load(replacements: &[(String, String)], page: Option<&str>) -> Result<Templates, String> {
+        let mut tera = Tera::new();
+        tera.autoescape_on(Vec::<&str>::new());
+        tera.register_filter("text", |text: &str, _: Kwargs, _: &State| user_text::plain(text));
+        tera.register_filter("line", |text: &str, _: Kwargs, _: &State| {
+            text.split_whitespace().collect::<Vec<_>>().join(" ")
+        });
+        tera.register_filter("upfirst", |text: &str, _: Kwargs, _: &State| {
+            text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).collect::<String>()
+        });
+        tera.register_filter(
+            "equals",
+            |value: &str, _: Kwargs, _: &State| {
+                if value.starts_with(r"\approx") { value.into() } else { format!("= {value}") }
+            },
+        );
+        tera.register_filter("about", |value: &str, _: Kwargs, _: &State| {
+            value.strip_prefix(r"\approx ").map_or(format!("${value}$"), |rounded| format!("about ${rounded}$"))
+        });
+        tera.register_filter("cite", |ids: &Value, _: Kwargs, _: &State| -> TeraResult<String> {
+            Ok(numbering::cite(&read::<Vec<String>>(ids)?))
+        });
+        tera.register_filter("maths", |items: &Value, options: Kwargs, _: &State| -> TeraResult<String> {
+            let items: Vec<String> = read::<Vec<String>>(items)?.iter().map(|item| format!("${item}$")).collect();
+            Ok(numbering::list(&items, options.get::<&str>("last")?.unwrap_or("and")))
+        });
+        tera.register_filter("show", |lines: &Value, _: Kwargs, _: &State| -> TeraResult<String> {
+            let display =
+                |Line { id, claims }: &Line| format!("\n\n$${}{}$$\n\n", claims.join(r", \qquad "), numbering::tag(id));
+            Ok(read::<Vec<Line>>(lines)?.iter().map(display).collect())
+        });
+        let built_in =
+            BUILT_IN.into_iter().filter(|(name, _)| replacements.iter().all(|(replaced, _)| replaced != name));
+        let all = built_in.chain(replacements.iter().map(|(name, source)| (name.as_str(), source.as_str())));
+        let wanted = all.filter(|(name, _)| name.ends_with(".md") || Some(*name) == page);
+        tera.add_raw_templates(wanted.map(|(name, source)| (name, without_tag_lines(source))))
+            .map_err(|error| error.to_string())?;
+        Ok(Templates(tera))
+    }
+
+    pub fn render(&self, name: &str, context: &serde_json::Value) -> Result<String, String> {
+        Context::from_serialize(context)
+            .and_then(|context| self.0.render(name, &context))
+            .map_err(|error| error.to_string())
+    }
+}
