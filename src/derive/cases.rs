@@ -6,6 +6,7 @@ use crate::normal::{Form, Point};
 use crate::number::{Rat, budget};
 use crate::verify::cases::{feasible_facts, tight_sets};
 use crate::verify::points::attains;
+use crate::verify::reformulate::confined;
 
 /// With more cases than this, their steps are not written to be read.
 const MOST_READ: usize = 16;
@@ -132,4 +133,26 @@ fn cut(outer: &Program, system: &System, set: &[Equation], value: &Form, depth: 
             cut(outer, &system, smaller.filter(|_| depth > 1)?, value, depth - 1)
         })
     })
+}
+
+/// Closes the curves of solutions at the `doubtful` levels, where it can be shown that they miss the feasible set.
+pub fn void_curves(program: &Program, search: &mut Search, doubtful: impl Fn(&Form) -> bool) {
+    for case in search.cases.iter_mut().chain(search.irregular.iter_mut().flat_map(|irregular| &mut irregular.singular))
+    {
+        for end in case.branch.leaves_mut().into_iter().filter(|end| end.levels().iter().any(&doubtful)) {
+            let (equations, set) = if let End::Family { equations, set, .. } = end {
+                (equations.clone(), set.clone())
+            } else {
+                Default::default()
+            };
+            let problem = confined(program, &case.tight, &set);
+            // The confined problem may have curves of its own, but it must not be the same problem again.
+            let smaller = problem.constraints != program.problem.constraints;
+            let Some(confined) = Program::new(problem, &program.notation).ok().filter(|_| smaller) else { continue };
+            let proof = budget::limited(10_000_000, || super::direct::derive(confined));
+            if matches!(proof.answers[..], [Answer { outcome: Outcome::Infeasible(_), .. }]) {
+                *end = End::Void { equations, set, proof: proof.into() };
+            }
+        }
+    }
 }

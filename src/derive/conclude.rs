@@ -158,6 +158,13 @@ impl Question<'_> {
             return Ok(Outcome::Infeasible(Emptiness::Farkas(weights)));
         }
         search.irregular.get_or_insert_with(|| cases::irregular(program));
+        if search.leaves().iter().any(|end| !end.levels().is_empty())
+            && let Ok(best) = self.best(search)
+        {
+            cases::void_curves(program, search, |level| {
+                best.as_ref().is_none_or(|(best, _)| !shortfall(goal, level, best, facts).is(Ge))
+            });
+        }
         let stop = match self.by_comparison(search, compact.clone()) {
             Ok(outcome) => return Ok(outcome),
             Err(stop) => stop,

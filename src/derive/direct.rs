@@ -3,22 +3,44 @@
 use super::{cases, conclude};
 use crate::model::*;
 use crate::normal::{Condition, Form, Point};
+use crate::number::budget;
 use crate::search::certificate::certificate;
+use crate::search::guess;
 use crate::search::quadratic::{Solved, minimise};
+use crate::syntax::Goal;
 use crate::verify::answers::suffices;
-use crate::verify::cases::{live_inequalities, tight_sets};
+use crate::verify::cases::{lists_kkt_points, live_inequalities, tight_sets};
 use crate::verify::points::is_kkt;
 
 /// With at most this many inequalities, every case is shown.
 const FEW: usize = 2;
+const PATH_BUDGET: u64 = 300_000;
+const CASES_BUDGET: u64 = 50_000_000;
+const GUESS_BUDGET: u64 = 10_000_000;
 
 pub fn derive(program: Program) -> Derivation {
     let (search, answers) = by_active_set(&program).or_else(|| by_path(&program)).unwrap_or_else(|| {
-        let mut search = Search { cases: cases::all(&program, Trial::Support), ..Search::default() };
+        let mut search = Search {
+            cases: budget::limited(CASES_BUDGET, || cases::all(&program, Trial::Support)),
+            ..Search::default()
+        };
+        // Without every case there can be no proof by comparison, but the likeliest case may still give a good candidate.
+        if !lists_kkt_points(&program, &search) && !program.inequalities().is_empty() {
+            search.cases.extend(program.goals().iter().filter_map(|&goal| guessed(&program, goal, 12)));
+        }
         let answers = conclude::answers(&program, &mut search);
         (search, answers)
     });
     Derivation::new(program, Route::Direct(search), answers)
+}
+
+fn guessed(program: &Program, goal: Goal, starts: usize) -> Option<Case> {
+    cases::case(
+        program,
+        Trial::Guess,
+        &budget::limited(GUESS_BUDGET, || guess::tight_set(program, goal, starts))?,
+        false,
+    )
 }
 
 fn is_numeric_single(program: &Program) -> bool {
@@ -101,7 +123,11 @@ fn by_path(program: &Program) -> Option<(Search, Vec<Answer>)> {
     let proof = [Optimality::Convex, Optimality::LogConcave]
         .into_iter()
         .find(|proof| suffices(program, goal, proof, &Point::new(), facts))?;
-    let search = Search { cases: cases::path(program, 12)?, ..Search::default() };
+    let search = Search {
+        cases: budget::limited(PATH_BUDGET, || cases::path(program, 8))
+            .or_else(|| Some(vec![guessed(program, goal, 2)?]))?,
+        ..Search::default()
+    };
     let point =
         search.kept().into_iter().map(|(point, ..)| point.clone()).find(|point| is_kkt(program, goal, point, facts))?;
     let outcome = conclude::optimal_by(program, &search, goal, proof, point, facts)?;

@@ -42,7 +42,8 @@ pub fn derive(program: Program, parts: &[Part]) -> Verified {
     } else {
         let entries = program.variables().len() * (program.variables().len() + program.constraints.len());
         let allowance = BUDGET + if program.is_quadratic() { BUDGET_PER_ENTRY * entries as u64 } else { 0 };
-        match budget::limited(2 * allowance, || verify(propose(program.clone(), parts, allowance))) {
+        let proposal = propose(program.clone(), parts, allowance);
+        match budget::limited(4 * allowance, || verify(proposal)) {
             Ok(verified) => return verified,
             Err(rejection) => {
                 debug_assert!(false, "the verifier rejected {}", rejection.0);

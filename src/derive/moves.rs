@@ -1,6 +1,6 @@
 //! The moves of a solution by hand: which apply, in the order a person would try them, and what each writes.
 
-use super::work::Work;
+use super::work::{Work, effort};
 use crate::model::{Aim, Claim, Equation, Move, Origin, Ref};
 use crate::normal::{Atom, Condition, Form, Monomial};
 use crate::number::Rat;
@@ -86,6 +86,11 @@ impl<'a> Work<'a> {
         if let Some(inner) = barred {
             return vec![Choice::Sides(inner)];
         }
+        // Where the constraints alone fix the point, the multipliers wait until it is known.
+        let is_primal = |symbol: &Symbol| !self.system.multipliers.contains(symbol);
+        let primal: Vec<usize> = live.iter().copied().filter(|&k| unknowns[k].iter().all(is_primal)).collect();
+        let variables = self.unsolved.iter().filter(|symbol| is_primal(symbol)).count();
+        let live = if variables > 0 && primal.len() >= variables { primal } else { live };
         let mut scored = Vec::new();
         for &k in live.iter().filter(|&&k| !linear[k]) {
             let (form, facts) = (&self.open[k].form, &self.scope.facts);
@@ -186,7 +191,7 @@ impl<'a> Work<'a> {
                         multipliers_remain && variables == unknowns[k].len() && k + 1 == self.open.len(),
                     )
                 };
-                scored.push((order + strain + value.size() / 2, Choice::Solve(vec![(k, symbol.clone())])));
+                scored.push((order + strain + effort(&value) / 2, Choice::Solve(vec![(k, symbol.clone())])));
                 if variables == 1 && !is_multiplier(symbol) && through_multipliers.iter().all(|(_, s)| s != symbol) {
                     through_multipliers.push((k, symbol.clone()));
                     awkward = awkward.max(strain);
@@ -201,7 +206,7 @@ impl<'a> Work<'a> {
         let crossable = |symbol: &&Symbol| {
             self.system.multipliers.contains(symbol)
                 && !self.eliminated.contains(&(*symbol).into())
-                && self.slopes(symbol).is_some_and(|slopes| slopes.len() > 1)
+                && self.slopes(symbol).is_some_and(|slopes| slopes.len() > 1 && live.contains(&slopes[0].0))
         };
         let mut scored: Vec<(usize, Choice)> =
             self.unsolved.iter().filter(crossable).map(|symbol| (13, Choice::Cross(symbol.clone()))).collect();
@@ -286,7 +291,7 @@ impl<'a> Work<'a> {
                 let mut written = Vec::new();
                 for (from, (_, symbol)) in cited.into_iter().zip(targets) {
                     let values = isolate(&self.scope.form(from)?, symbol, &self.scope.facts)?.values;
-                    (values.len() < 2 || values.iter().all(|value| !value.mentions_any(&self.unsolved)))
+                    (values.len() < 2 || values.iter().all(|value| !value.mentions_any(&self.system.unknowns())))
                         .then_some(())?;
                     written.push(self.write(Claim::Values(symbol.clone(), values), Move::Isolate { from }));
                 }

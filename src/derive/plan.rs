@@ -17,7 +17,7 @@ const MOST_MOVES: usize = 300;
 /// The cost of leaving equations to the fallback.
 const FALLBACK: usize = 200;
 const PLANNING_BUDGET: u64 = 4_000_000;
-const ELIMINATION_BUDGET: u64 = 25_000_000;
+const ELIMINATION_BUDGET: u64 = 40_000_000;
 
 struct Planner {
     brisk: bool,
@@ -188,8 +188,12 @@ fn stop(mut work: Work) -> Option<Plan> {
 /// Fills in the points of each leaf, and hands unsolved equations to the fallback.
 fn finish(system: &System, mut scope: Scope, branch: &mut Branch, skip: usize) {
     branch.lines[skip..].iter().for_each(|line| _ = scope.record(line));
-    let candidates =
-        |points: Vec<Point>| points.into_iter().map(|point| candidate(system, point)).collect::<Option<Vec<_>>>();
+    let candidates = |points: Vec<Point>| {
+        points
+            .into_iter()
+            .map(|point| candidate(system, point).filter(|_| budget::check().is_some()))
+            .collect::<Option<Vec<_>>>()
+    };
     let end = match &mut branch.end {
         End::Split { arms, .. } => {
             return (0..arms.len()).for_each(|k| finish(system, enter(&scope, arms, k), &mut arms[k], 1));

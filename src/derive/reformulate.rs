@@ -5,7 +5,7 @@ use crate::model::*;
 use crate::normal::{Facts, Form, Limit, Point};
 use crate::number::budget;
 use crate::search::{certificate, curves};
-use crate::syntax::Relation::{Gt, Lt};
+use crate::syntax::Relation::Gt;
 use crate::syntax::{Expr, Goal};
 use crate::verify::answers::{misses_optimisers, shortfall};
 use crate::verify::points::{endless, escape, has_multipliers, is_feasible, is_kkt, primal};
@@ -17,15 +17,12 @@ pub fn derive(program: Program) -> Derivation {
         return derivation;
     }
     let direct = direct::derive(program);
-    let open = direct.program.problem.constraints.iter().any(|constraint| matches!(constraint.relation, Gt | Lt));
     let settled = |answer: &Answer| {
         answer.outcome.is_decided() && !matches!(answer.outcome, Outcome::Optimal { extent: Extent::Unknown, .. })
     };
-    if !open || direct.answers.iter().all(settled) {
-        direct
-    } else {
-        via(&direct.program, Reformulation::Closure).unwrap_or(direct)
-    }
+    let last_resorts =
+        [Reformulation::Forced, Reformulation::Closure].into_iter().filter(|_| !direct.answers.iter().all(settled));
+    last_resorts.into_iter().find_map(|how| via(&direct.program, how)).unwrap_or(direct)
 }
 
 fn natural(program: &Program) -> Option<Reformulation> {
@@ -104,7 +101,11 @@ fn inherit(program: &Program, how: &Reformulation, inner: &Program, answer: &Ans
 fn repriced(program: &Program, inner: &Program, goal: Goal, point: &Point, facts: &Facts) -> Point {
     let scaled = || {
         let ratio = |symbol| program.objective.derivative(symbol).divide(&inner.objective.derivative(symbol));
-        let scale = facts.substitute(&program.variables().iter().find_map(ratio)?, point).ok()?;
+        let scale = program
+            .variables()
+            .iter()
+            .find_map(ratio)
+            .map_or(Some(1.into()), |ratio| facts.substitute(&ratio, point).ok())?;
         let multiplier = |constraint: &Constraint| {
             let twin = inner.constraints.iter().find(|twin| twin.source == constraint.source);
             (constraint.multiplier.clone(), twin.map_or(0.into(), |twin| &point[&twin.multiplier] * &scale))

@@ -63,11 +63,8 @@ impl<'a> Work<'a> {
 
     pub fn write(&mut self, claim: Claim, by: Move) -> Ref {
         self.cost += match &claim {
-            Claim::Equation(equation) => 4 + (equation.left.size() + equation.right.size()) / 2,
-            Claim::Values(_, values) => {
-                2 + values.iter().map(|value| value.size() + if value.has_denominator() { 4 } else { 0 }).sum::<usize>()
-                    / 2
-            }
+            Claim::Equation(equation) => 4 + (effort(&equation.left) + effort(&equation.right)) / 2,
+            Claim::Values(_, values) => 2 + values.iter().map(effort).sum::<usize>() / 2,
             Claim::Sign(_) => 2,
         };
         let line = Line { claim, by };
@@ -125,9 +122,12 @@ impl<'a> Work<'a> {
 
     /// Drops equations that say nothing new, and takes up the reserve when its time has come.
     pub fn tidy(&mut self) {
-        let (ready, waiting) = std::mem::take(&mut self.reserve)
-            .into_iter()
-            .partition(|p: &Pending| self.open.is_empty() || self.unknowns_of(&p.form).is_empty());
+        let nearly_done = self.open.iter().all(|pending| self.unknowns_of(&pending.form).len() <= 1);
+        let is_ready = |pending: &Pending| {
+            let primal = !pending.form.mentions_any(&self.system.multipliers);
+            self.open.is_empty() || (nearly_done && primal) || !pending.form.mentions_any(&self.unsolved)
+        };
+        let (ready, waiting) = self.reserve.iter().cloned().partition(is_ready);
         self.reserve = waiting;
         self.open.extend::<Vec<Pending>>(ready);
         let mut seen = std::collections::BTreeSet::new();
@@ -136,4 +136,11 @@ impl<'a> Work<'a> {
             self.tidy();
         }
     }
+}
+
+/// How hard a form is on the reader: its length, and more for long numbers, high powers and denominators.
+pub fn effort(form: &Form) -> usize {
+    let digits: u64 = form.terms().iter().map(|(_, c)| c.bits() / 8).sum();
+    let powers: i64 = form.powers().filter_map(|(_, exponent)| exponent.integer()).map(|k| (k.abs() - 2).max(0)).sum();
+    form.size() + 2 * (digits as usize + powers as usize) + 4 * usize::from(form.has_denominator())
 }

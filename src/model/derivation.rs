@@ -31,6 +31,8 @@ pub enum Reformulation {
     Logarithm,
     /// Strict inequalities are allowed to hold with equality.
     Closure,
+    /// An inequality g ≤ 0 whose g is never negative becomes the equation that makes g vanish.
+    Forced,
 }
 
 impl Derivation {

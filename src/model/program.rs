@@ -176,7 +176,7 @@ impl Program {
             (constraint.left, constraint.right, constraint.form) =
                 (flatten(&constraint.left)?, flatten(&constraint.right)?, flatten(&constraint.form)?);
         }
-        program.constraints.retain(|constraint| !constraint.form.is_zero());
+        program.constraints.retain(|constraint| !constraint.form.is_zero() && !vanishes(&constraint.form));
         program.domain.retain(|condition| condition.relation != Relation::Ge || !vanishes(&condition.form));
         program.domain.extend(self.kinks[..k].iter().map(|earlier| Condition::new(earlier.clone(), Relation::Ne)));
         program.facts = program.given.with(&program.domain);

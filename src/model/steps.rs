@@ -1,6 +1,6 @@
 //! The steps that solve a case: a tree of lines, each a claim with the move that gives it.
 
-use super::{Equation, Test, Trial};
+use super::{Derivation, Equation, Test, Trial};
 use crate::normal::{Condition, Form, Point};
 use crate::syntax::Symbol;
 
@@ -62,13 +62,13 @@ impl Move {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Branch {
     pub lines: Vec<Line>,
     pub end: End,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub enum End {
     /// This equation cannot hold.
     Contradiction(Ref),
@@ -82,6 +82,8 @@ pub enum End {
     Family { equations: Vec<Ref>, set: Vec<Equation>, value: Form },
     /// The equations were finished by a Gröbner basis.
     Eliminated { equations: Vec<Ref>, solutions: Solutions, candidates: Vec<Candidate> },
+    /// With these equations added and the tight inequalities made equalities, the problem is infeasible.
+    Void { equations: Vec<Ref>, set: Vec<Equation>, proof: Box<Derivation> },
     /// These equations were not solved.
     Open(Vec<Ref>),
 }
@@ -117,7 +119,7 @@ pub enum Verdict {
 }
 
 /// One choice of tight inequalities, worked through.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Case {
     pub trial: Trial,
     pub tight: Vec<usize>,
@@ -125,7 +127,7 @@ pub struct Case {
 }
 
 /// Everything that was tried in looking for candidates.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Search {
     /// The feasible points that an active-set method passes on its way to the case that it suggests.
     pub walk: Vec<Point>,
@@ -136,14 +138,14 @@ pub struct Search {
     pub irregular: Option<Irregular>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Irregular {
     pub singular: Vec<Case>,
     /// For each kink, the search on it.
     pub kinks: Vec<OnKink>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub enum OnKink {
     /// No feasible point lies on it.
     Missed,
@@ -155,6 +157,13 @@ impl Branch {
     pub fn leaves(&self) -> Vec<&End> {
         match &self.end {
             End::Split { arms, .. } => arms.iter().flat_map(Branch::leaves).collect(),
+            end => vec![end],
+        }
+    }
+
+    pub fn leaves_mut(&mut self) -> Vec<&mut End> {
+        match &mut self.end {
+            End::Split { arms, .. } => arms.iter_mut().flat_map(Branch::leaves_mut).collect(),
             end => vec![end],
         }
     }

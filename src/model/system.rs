@@ -157,15 +157,11 @@ impl<'a> System<'a> {
         let (program, regular) = (self.program, self.trial != Trial::Singular);
         let signs = self.tight.iter().filter(|_| regular && program.goals().len() == 1).map(|&i| Test::Multiplier(i));
         let stationarity = (0..program.variables().len()).filter(|_| regular).map(Test::Stationarity);
-        let (domain, constraints): (Vec<Test>, Vec<Test>) =
-            program.feasibility().partition(|test| matches!(test, Test::Domain(_)));
-        domain
-            .into_iter()
-            .chain((0..program.kinks.len()).map(Test::Kink))
-            .chain(constraints)
-            .chain(signs)
-            .chain(stationarity)
-            .collect()
+        let is_held = |test: &Test| matches!(test, Test::Constraint(i) if program.constraints[*i].equality || self.tight.contains(i));
+        let (held, mut tests): (Vec<Test>, Vec<Test>) =
+            program.feasibility().chain((0..program.kinks.len()).map(Test::Kink)).partition(is_held);
+        tests.sort();
+        tests.into_iter().chain(signs).chain(held).chain(stationarity).collect()
     }
 }
 

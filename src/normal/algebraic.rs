@@ -5,12 +5,14 @@ use std::sync::Arc;
 use num_integer::Integer;
 
 use super::{Atom, Facts, Form};
-use crate::number::Rat;
+use crate::number::{Rat, budget};
 use crate::poly::{Dependence, Poly, RealRoot, factor};
 use crate::syntax::Symbol;
 
 /// The highest degree of number whose polynomial is sought.
 const HIGHEST_DEGREE: usize = 64;
+/// A number that takes more work than this to tidy keeps the spelling that it has.
+const TIDYING_BUDGET: u64 = 600_000;
 
 impl Form {
     /// A polynomial with this number as a root, constant term first.
@@ -48,26 +50,38 @@ impl Form {
 
     /// The simplest spelling of a number that holds named roots or several nested radicals.
     pub fn tidy(&self) -> Form {
-        let nested = |atom: &Atom| matches!(atom, Atom::Root(_) | Atom::Group(_));
         let plain = self
             .as_term()
             .is_some_and(|(m, c)| c.is_one() && matches!(m.factors(), [(_, e)] if e.integer() == Some(1)));
+        let nested = self.powers().any(|(atom, _)| matches!(atom, Atom::Root(_) | Atom::Group(_)));
         let simplest = || {
-            (!plain && self.powers().any(|(atom, _)| nested(atom))).then_some(())?;
-            let roots = Form::real_roots(&self.annihilator(HIGHEST_DEGREE)?)?;
+            let roots = Form::real_roots(&self.without_denominator()?.annihilator(HIGHEST_DEGREE)?)?;
             let (low, high) = self.bounds()?;
             let overlaps = |root: &&Form| root.bounds().is_none_or(|(a, b)| a <= high && low <= b);
             let [root] = roots.iter().filter(overlaps).collect::<Vec<_>>()[..] else { return None };
+            budget::check()?;
             (self.holds_root() || (!root.holds_root() && root.size() < self.size())).then(|| root.clone())
         };
-        simplest().unwrap_or_else(|| self.clone())
+        (nested && !plain && self.is_constant())
+            .then(|| budget::limited(TIDYING_BUDGET, simplest))
+            .flatten()
+            .unwrap_or_else(|| self.clone())
+    }
+
+    fn without_denominator(&self) -> Option<Form> {
+        if self.has_denominator() {
+            Some(self.numerator() * self.denominator().algebraic_inverse()?)
+        } else {
+            Some(self.clone())
+        }
     }
 
     /// The irreducible polynomial that has this number as a root, constant term first.
     pub fn minimal_polynomial(&self) -> Option<Vec<Rat>> {
-        let mut pieces = factor(&Poly::univariate(0, &self.annihilator(HIGHEST_DEGREE)?))
-            .into_iter()
-            .map(|(piece, _)| piece.dense(0));
+        let mut pieces =
+            factor(&Poly::univariate(0, &budget::limited(TIDYING_BUDGET, || self.tidy().annihilator(HIGHEST_DEGREE))?))
+                .into_iter()
+                .map(|(piece, _)| piece.dense(0));
         pieces.find(|piece| self.put_into(piece).constant_sign() == Some(0))
     }
 

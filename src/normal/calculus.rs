@@ -10,7 +10,7 @@ impl Form {
     pub fn derivative(&self, symbol: &Symbol) -> Form {
         let top = sum_derivative(self.top(), symbol);
         let Some(bottom) = self.bottom() else { return top };
-        let over = self.denominator().recip().expect("a denominator is not zero");
+        let over = self.denominator().inverted();
         (top - self * sum_derivative(bottom, symbol)) * over
     }
 
@@ -45,7 +45,7 @@ fn sum_derivative(sum: &Sum, symbol: &Symbol) -> Form {
 
 fn atom_derivative(atom: &Atom, symbol: &Symbol) -> Form {
     let Some(inner) = atom.inner() else { return 1.into() };
-    let over = |form: &Form| form.recip().expect("an argument is not zero");
+    let over = Form::inverted;
     let outer = match atom {
         Atom::Call(Function::Ln, _) => over(inner),
         Atom::Call(Function::Sin, _) => Atom::Call(Function::Cos, inner.clone()).into(),

@@ -61,25 +61,31 @@ impl Form {
 
     /// Adds up terms, rewriting the powers that an atom's defining equation reduces.
     pub fn from_terms(terms: impl IntoIterator<Item = (Monomial, Rat)>) -> Form {
-        let (mut plain, mut rewritten) = (Vec::new(), Vec::new());
-        for (monomial, coefficient) in terms {
-            let excess = |(atom, exponent): &(Atom, Exponent)| {
-                let order = atom.order()?;
-                let times = (exponent.offset() / Rat::from(order)).floor().to_i64().filter(|times| *times != 0)?;
-                Some((atom.clone(), order, times))
-            };
-            match monomial.factors().iter().find_map(excess) {
-                None => plain.push((monomial, coefficient)),
-                Some((atom, order, times)) => {
-                    let power = atom.reduced_power().repeated(times.unsigned_abs());
-                    let power = if times < 0 { power.recip().expect("an atom is not zero") } else { power };
-                    let rest = monomial.mul(&Monomial::of(atom, (-order * times).into()));
-                    rewritten.push(Form::from_terms([(rest, coefficient)]) * power);
+        let excess = |(atom, exponent): &(Atom, Exponent)| {
+            let order = atom.order()?;
+            let times = (exponent.offset() / Rat::from(order)).floor().to_i64().filter(|times| *times != 0)?;
+            Some((atom.clone(), order, times))
+        };
+        let (mut sum, mut quotients): (Sum, Vec<Form>) = (terms.into_iter().collect(), Vec::new());
+        while sum.terms().iter().any(|(monomial, _)| monomial.factors().iter().any(|power| excess(power).is_some())) {
+            let mut reduced = Vec::new();
+            for (monomial, coefficient) in sum.terms() {
+                let Some((atom, order, times)) = monomial.factors().iter().find_map(excess) else {
+                    reduced.push((monomial.clone(), coefficient.clone()));
+                    continue;
+                };
+                let power = atom.reduced_power().repeated(times.unsigned_abs());
+                let power = if times < 0 { power.inverted() } else { power };
+                let rest = monomial.mul(&Monomial::of(atom, (-order * times).into()));
+                if power.has_denominator() {
+                    quotients.push(Form::from_terms([(rest, coefficient.clone())]) * power);
+                } else {
+                    reduced.extend(power.terms().iter().map(|(m, c)| (m.mul(&rest), c * coefficient)));
                 }
             }
+            sum = reduced.into_iter().collect();
         }
-        let plain = Form::from(plain.into_iter().collect::<Sum>());
-        if rewritten.is_empty() { plain } else { rewritten.into_iter().chain([plain]).sum() }
+        quotients.into_iter().fold(sum.into(), |total, quotient| total + quotient)
     }
 
     pub(super) fn top(&self) -> &Sum {
@@ -232,12 +238,19 @@ impl Form {
         Form::from(1).divide(self)
     }
 
-    /// `None` if `divisor` is zero.
+    /// `None` if `divisor` is zero, or a constant that cannot be told from zero.
     pub fn divide(&self, divisor: &Form) -> Option<Form> {
         if let Some(number) = divisor.as_rational() {
             return (!number.is_zero()).then(|| self.scale(&number.recip()));
         }
+        // A sum of radicals can be zero without looking it.
+        (divisor.terms().len() == 1 || !divisor.is_constant() || divisor.constant_sign()? != 0).then_some(())?;
         Form::quotient(times(self.top(), divisor.bottom()), Some(times(divisor.top(), self.bottom())))
+    }
+
+    /// The reciprocal of a denominator or of what an atom holds, which is never zero.
+    pub(super) fn inverted(&self) -> Form {
+        Form::quotient(self.denominator().top().clone(), Some(self.top().clone())).expect("the form is not zero")
     }
 
     /// A whole power, without the size check of [`Form::pow`].
@@ -259,11 +272,15 @@ impl Form {
             return Some(Form::from(top) * Form::from_terms([(monomial.recip(), coefficient.recip())]));
         }
         let divisor = Form::from(bottom.clone());
-        if bottom.is_zero() || (divisor.is_constant() && divisor.constant_sign()? == 0) {
+        if bottom.is_zero() {
             return None;
         }
         if top.is_zero() {
             return Some(top.into());
+        }
+        if divisor.is_constant() && divisor.holds_root() {
+            // Inverting is costly, and a sign or a zero can be read without it.
+            return Some(Form(Arc::new((top.scale(&bottom.content().recip()), Some(bottom.primitive())))));
         }
         if let Some(inverse) = divisor.algebraic_inverse() {
             return Some(Form::from(top) * inverse);
@@ -296,6 +313,11 @@ impl Form {
 /// The product of two sums. Reducing its powers brings no denominator, because atoms hold none.
 fn times(a: &Sum, b: Option<&Sum>) -> Sum {
     let Some(b) = b else { return a.clone() };
+    // Long fractions are multiplied as integers, which saves a gcd for each pair of terms.
+    let long = |sum: &Sum| sum.terms().len() > 2 && sum.terms().iter().any(|(_, c)| c.bits() > 128 && !c.is_integer());
+    if long(a) || long(b) {
+        return times(&a.primitive(), Some(&b.primitive())).scale(&(a.content() * b.content()));
+    }
     budget::spend(6 * a.terms().len() * b.terms().len());
     let terms = a.terms().iter().flat_map(|(m, c)| b.terms().iter().map(move |(n, d)| (m.mul(n), c * d)));
     let Form(product) = Form::from_terms(terms);

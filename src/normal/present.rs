@@ -28,8 +28,7 @@ impl Presenter {
         if let Some(number) = form.as_rational() {
             return (&number).into();
         }
-        if form.is_constant() && !form.has_denominator() {
-            let form = &form.tidy();
+        if let Some(form) = form.is_constant().then(|| form.tidy()).as_ref().filter(|form| !form.has_denominator()) {
             let denominator = Rat::from(form.content().denominator());
             let shared = form.terms().iter().all(|(_, c)| !c.is_integer()) && form.terms().len() > 1;
             let has_ln = form.powers().any(|(atom, _)| matches!(atom, Atom::Call(..) | Atom::E));
@@ -40,8 +39,9 @@ impl Presenter {
         }
         let (expanded, factored) = (self.expanded(form), self.factored(form));
         let unknowns = form.mentions_any(&self.variables) || form.mentions_any(&self.multipliers);
-        let handicap = if unknowns && !form.has_denominator() { 4 } else { 0 };
-        if factored.size() + handicap <= expanded.size() { factored } else { expanded }
+        // An equation in the unknowns reads best term by term, and a formula in the parameters as one fraction.
+        let allowance = if unknowns && !form.has_denominator() { -4 } else { 3 };
+        if factored.size() <= expanded.size().saturating_add_signed(allowance) { factored } else { expanded }
     }
 
     pub fn expanded(&self, form: &Form) -> Expr {
@@ -71,6 +71,13 @@ impl Presenter {
             let (is_number, irrational) = (places.is_empty(), !monomial.is_one());
             (is_number, total(&self.variables), total(&self.multipliers), all, places, irrational)
         });
+        // 9 − x² − y², but −x² + 4x + 3.
+        if let [(first, lead), between @ .., (last, constant)] = &terms[..]
+            && (lead.is_negative() && constant.is_positive() && last.is_one())
+            && between.iter().all(|(monomial, _)| monomial.degree() == first.degree())
+        {
+            terms.rotate_right(1);
+        }
         let mut terms: Vec<Expr> =
             terms.iter().map(|(monomial, c)| self.product(c, self.factors_of(monomial))).collect();
         terms.extend(logarithms);

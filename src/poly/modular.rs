@@ -33,7 +33,12 @@ pub fn factor(coefficients: &[Rat]) -> Option<Vec<Vec<Rat>>> {
                 .map(|c| ((c + (&modulus >> 1u8)).mod_floor(&modulus) - (&modulus >> 1u8)).into())
                 .collect();
             let candidate = Poly::univariate(0, &centred).primitive();
-            if let Some(quotient) = rest.divide(&candidate) {
+            let divides = |a: &Rat, b: &Rat| b.is_zero() || (!a.is_zero() && (b / a).is_integer());
+            let plausible = [0, 1, -1]
+                .map(Rat::from)
+                .iter()
+                .all(|x| divides(&candidate.at(0, x).content(), &rest.at(0, x).content()));
+            if let Some(quotient) = plausible.then(|| rest.divide(&candidate)).flatten() {
                 found.push(candidate.dense(0));
                 rest = quotient;
                 chosen.iter().rev().for_each(|&i| drop(lifted.remove(i)));

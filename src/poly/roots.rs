@@ -95,7 +95,11 @@ fn sign_changes(poly: &[BigInt]) -> usize {
 
 impl Ord for RealRoot {
     fn cmp(&self, other: &RealRoot) -> Ordering {
-        (&self.polynomial, self.index).cmp(&(&other.polynomial, other.index))
+        if std::ptr::eq(self, other) {
+            Ordering::Equal
+        } else {
+            (self.index, &self.polynomial).cmp(&(other.index, &other.polynomial))
+        }
     }
 }
 

@@ -7,8 +7,12 @@ use crate::model::{Answer, Derivation, DualOptimum, Outcome};
 use crate::normal::{Form, Point, Presenter};
 use crate::syntax::Goal;
 
+/// A longer expression in a named root is of no use to anyone, so only its decimal is given.
+const LONGEST_ROOT: usize = 4000;
+
 fn number(presenter: &Presenter, form: &Form) -> Value {
-    json!({"exact": presenter.neat(form).to_string(), "approx": form.approximate()})
+    let exact = presenter.neat(form).to_string();
+    json!({"exact": Some(exact).filter(|exact| !form.holds_root() || exact.len() <= LONGEST_ROOT), "approx": form.approximate()})
 }
 
 fn answer(derivation: &Derivation, answer: &Answer) -> Value {

@@ -72,15 +72,28 @@ fn flatten(steps: Vec<Value>, into: &mut Vec<Value>) {
 pub fn page(problem: &Problem, steps: Vec<Value>, format: Format, layout: &Layout) -> Result<String, String> {
     let mut flat = Vec::new();
     flatten(steps, &mut flat);
+    let context = json!({"title": problem.title, "steps": flat});
+    document("solution.md", context, problem.statement.as_deref(), format, layout)
+}
+
+/// Renders a Markdown template in `format`. The `context` may hold a `title`.
+pub fn document(
+    template: &str,
+    mut context: Value,
+    statement: Option<&str>,
+    format: Format,
+    layout: &Layout,
+) -> Result<String, String> {
     let wrapper = match format {
         Format::Latex => Some("page.tex"),
         Format::Html => Some("page.html"),
         _ => None,
     };
-    let templates = Templates::load(&layout.templates, wrapper)?;
-    let context = json!({"title": problem.title, "statement": numbering::STATEMENT, "step": numbering::STEP, "full": layout.detail == Detail::Full, "steps": flat});
-    let statement = problem.statement.as_deref().map(user_text::markdown).unwrap_or_default();
-    let markdown = numbering::finish(&templates.render("solution.md", &context)?, &statement);
+    let templates = Templates::load(&layout.templates, template, wrapper)?;
+    (context["statement"], context["step"]) = (numbering::STATEMENT.into(), numbering::STEP.into());
+    context["full"] = (layout.detail == Detail::Full).into();
+    let statement = statement.map(user_text::markdown).unwrap_or_default();
+    let markdown = numbering::finish(&templates.render(template, &context)?, &statement);
     let body = match format {
         Format::Latex => latex::write(events(&markdown)),
         Format::Html => html::write(events(&markdown)),
@@ -90,7 +103,7 @@ pub fn page(problem: &Problem, steps: Vec<Value>, format: Format, layout: &Layou
     };
     match wrapper {
         Some(name) => templates
-            .render(name, &json!({"title": problem.title, "fragment": layout.fragment, "body": body.trim_end()})),
+            .render(name, &json!({"title": context["title"], "fragment": layout.fragment, "body": body.trim_end()})),
         None => Ok(body),
     }
 }

@@ -9,7 +9,9 @@ pub const STATEMENT: &str = "\u{e001}";
 const TAG: char = '\u{e002}';
 const CITE: char = '\u{e003}';
 const NEXT: char = '\u{e004}';
-const END: char = '\u{e005}';
+/// Ends a paragraph. A template's line that merely comes out empty does not.
+pub const BREAK: &str = "\u{e005}";
+const END: char = '\u{e006}';
 
 pub fn is_mark(c: char) -> bool {
     ('\u{e000}'..=END).contains(&c)
@@ -94,8 +96,8 @@ pub fn finish(draft: &str, statement: &str) -> String {
 /// Joins the lines of each paragraph. Table rows and list items keep their own lines.
 fn paragraphs(draft: &str) -> String {
     let (mut text, mut gap, mut in_rows) = (String::new(), false, false);
-    for line in draft.lines().map(str::trim) {
-        if line.is_empty() {
+    for line in draft.replace(BREAK, &format!("\n{BREAK}\n")).lines().map(str::trim).filter(|line| !line.is_empty()) {
+        if line == BREAK {
             gap = true;
             continue;
         }

@@ -3,14 +3,15 @@
 use serde::Deserialize;
 use tera::{Context, Kwargs, State, Tera, TeraResult, Value};
 
-use super::{numbering, user_text};
+use super::numbering::{self, BREAK};
+use super::user_text;
 
 macro_rules! embedded {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../templates/", $name)))),*] };
 }
 
 /// The built-in templates, by file name.
-pub const BUILT_IN: [(&str, &str); 11] = embedded!(
+pub const BUILT_IN: &[(&str, &str)] = &embedded!(
     "solution.md",
     "phrases.md",
     "setup.md",
@@ -37,7 +38,7 @@ fn read<T: for<'a> Deserialize<'a>>(value: &Value) -> TeraResult<T> {
 }
 
 /// A line that holds only a tag leaves nothing behind, so templates can be laid out like code.
-fn without_tag_lines(source: &str) -> String {
+fn without_tag_lines(source: &str, blank: &str) -> String {
     let is_tag = |line: &str| {
         (line.starts_with("{%") && line.ends_with("%}") && line.matches("{%").count() == 1)
             || (line.starts_with("{#") && line.ends_with("#}"))
@@ -47,23 +48,20 @@ fn without_tag_lines(source: &str) -> String {
         if is_tag(line.trim()) {
             format!("{}\n{}", &line.trim()[..line.trim().len() - 2], &line.trim()[line.trim().len() - 2..])
         } else {
-            format!("{line}\n")
+            format!("{}\n", if line.trim().is_empty() { blank } else { line })
         }
     };
     source.trim_start_matches('\u{feff}').lines().map(line).collect()
 }
 
 impl Templates {
-    /// The Markdown templates and at most one page around them.
-    pub fn load(replacements: &[(String, String)], page: Option<&str>) -> Result<Templates, String> {
+    /// The template `root`, those that it includes, the shared phrases, and at most one page around them.
+    pub fn load(replacements: &[(String, String)], root: &str, page: Option<&str>) -> Result<Templates, String> {
         let mut tera = Tera::new();
         tera.autoescape_on(Vec::<&str>::new());
         tera.register_filter("text", |text: &str, _: Kwargs, _: &State| user_text::plain(text));
         tera.register_filter("line", |text: &str, _: Kwargs, _: &State| {
             text.split_whitespace().collect::<Vec<_>>().join(" ")
-        });
-        tera.register_filter("upfirst", |text: &str, _: Kwargs, _: &State| {
-            text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).collect::<String>()
         });
         tera.register_filter(
             "equals",
@@ -82,16 +80,23 @@ impl Templates {
             Ok(numbering::list(&items, options.get::<&str>("last")?.unwrap_or("and")))
         });
         tera.register_filter("show", |lines: &Value, _: Kwargs, _: &State| -> TeraResult<String> {
-            let display =
-                |Line { id, claims }: &Line| format!("\n\n$${}{}$$\n\n", claims.join(r", \qquad "), numbering::tag(id));
+            let display = |Line { id, claims }: &Line| {
+                format!("{BREAK}$${}{}$${BREAK}", claims.join(r", \qquad "), numbering::tag(id))
+            };
             Ok(read::<Vec<Line>>(lines)?.iter().map(display).collect())
         });
         let built_in =
-            BUILT_IN.into_iter().filter(|(name, _)| replacements.iter().all(|(replaced, _)| replaced != name));
+            BUILT_IN.iter().copied().filter(|(name, _)| replacements.iter().all(|(replaced, _)| replaced != name));
         let all = built_in.chain(replacements.iter().map(|(name, source)| (name.as_str(), source.as_str())));
-        let wanted = all.filter(|(name, _)| name.ends_with(".md") || Some(*name) == page);
-        tera.add_raw_templates(wanted.map(|(name, source)| (name, without_tag_lines(source))))
-            .map_err(|error| error.to_string())?;
+        let outline = all.clone().find(|(name, _)| *name == root).map_or("", |(_, source)| source);
+        let wanted = all
+            .filter(|(name, _)| [Some(root), Some("phrases.md"), page].contains(&Some(name)) || outline.contains(name));
+        tera.add_raw_templates(
+            wanted.map(|(name, source)| {
+                (name, without_tag_lines(source, if name.ends_with(".md") { BREAK } else { "" }))
+            }),
+        )
+        .map_err(|error| error.to_string())?;
         Ok(Templates(tera))
     }
 

@@ -13,6 +13,10 @@ fn length(text: &str) -> usize {
     text.chars().count()
 }
 
+fn tied(formula: String, longest: usize) -> String {
+    if length(&formula) < longest { formula.replace(' ', &TIE.to_string()) } else { formula }
+}
+
 fn wrap(text: &str, indent: &str) -> String {
     let mut lines = vec![String::new()];
     for word in text.split(' ') {
@@ -48,14 +52,13 @@ pub fn write(events: Vec<Event>) -> String {
         match event {
             Event::Text(text) | Event::Code(text) | Event::Html(text) | Event::InlineHtml(text) => line += &text,
             Event::SoftBreak | Event::HardBreak => line += " ",
-            Event::InlineMath(formula) => {
-                let text = unicode::text(&formula);
-                line += &if length(&text) < COLUMNS / 2 { text.replace(' ', &TIE.to_string()) } else { text };
-            }
+            Event::InlineMath(formula) => line += &tied(unicode::text(&formula), COLUMNS / 2),
             Event::DisplayMath(formula) => {
                 blocks.extend((!line.is_empty()).then(|| wrap(&std::mem::take(&mut line), "")));
                 let (body, number) = untag(&formula);
-                let body = wrap(&unicode::text(body), "    ");
+                let parts: Vec<String> =
+                    body.split(r" \qquad ").map(|part| tied(unicode::text(part), COLUMNS - 10)).collect();
+                let body = wrap(&parts.join("    "), "    ");
                 let gap = (COLUMNS - 4).saturating_sub(body.lines().last().map_or(0, length)).max(2);
                 blocks
                     .push(number.map_or(body.clone(), |number| format!("{}{:gap$}({number})\n", body.trim_end(), "")));

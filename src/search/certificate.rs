@@ -94,7 +94,7 @@ pub fn slater_point(program: &Program, optimum: &Point) -> Option<Point> {
     grid.filter_map(near).find(|point| is_slater(program, point))
 }
 
-/// `point` with multipliers that make it a KKT point, if rational ones exist.
+/// `point` with multipliers that make it a KKT point, if they are unique or rational.
 pub fn priced(program: &Program, goal: Goal, point: &Point, facts: &Facts) -> Option<Point> {
     let mut conditions = Vec::new();
     for slope in program.stationarity() {
@@ -105,10 +105,15 @@ pub fn priced(program: &Program, goal: Goal, point: &Point, facts: &Facts) -> Op
         let sign = if goal == program.sense { Relation::Ge } else { Relation::Le };
         conditions.push(Condition::new((&constraint.multiplier).into(), if tight { sign } else { Relation::Eq }));
     }
-    let Solved::Optimal { point: multipliers, .. } =
-        minimise(&0.into(), &conditions, &program.multipliers(), &program.names.curve)?
-    else {
-        return None;
+    let equations: Vec<Form> =
+        conditions.iter().rev().filter(|c| c.relation == Relation::Eq).map(|c| c.form.clone()).collect();
+    let flat = convex::Flat::of(&equations, &program.multipliers(), facts)?;
+    let multipliers = match flat.free.is_empty() {
+        true => flat.values,
+        false => match minimise(&0.into(), &conditions, &program.multipliers(), &program.names.curve)? {
+            Solved::Optimal { point, .. } => point,
+            _ => return None,
+        },
     };
     Some(point.clone().into_iter().chain(multipliers).collect()).filter(|point| is_kkt(program, goal, point, facts))
 }

@@ -3,5 +3,6 @@
 mod active_set;
 pub mod certificate;
 pub mod curves;
+pub mod guess;
 pub mod quadratic;
 mod scalar;

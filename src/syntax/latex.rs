@@ -87,7 +87,7 @@ impl Expr {
             Expr::Call(Function::Sqrt, a) => format!(r"\sqrt{{{}}}", a.tex(small)),
             Expr::Call(Function::Cbrt, a) => format!(r"\sqrt[3]{{{}}}", a.tex(small)),
             Expr::Call(Function::Exp, a) => format!("e^{}", script(&a.tex(true))),
-            Expr::Call(Function::Abs, a) => format!(r"\lvert {} \rvert", a.tex(small)),
+            Expr::Call(Function::Abs, a) => format!(r"\lvert {}\rvert", a.tex(small)),
             Expr::Call(Function::Atan, a) => applied("arctan", a, small),
             Expr::Call(function, a) => applied(function.name(), a, small),
             Expr::Root(polynomial, k) => format!(r"\mathrm{{root}}_{{{k}}}{}", brackets(&polynomial.latex())),

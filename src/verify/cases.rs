@@ -3,10 +3,12 @@
 use super::eliminate::constant_on;
 use super::isolate::{implies, isolate};
 use super::points::{assess, is_feasible, primal};
+use super::reformulate::confined;
 use super::scope::Scope;
 use super::{Checked, Rejection, require};
 use crate::model::{
-    Branch, Candidate, Case, Claim, End, Move, OnKink, Program, Ref, Search, System, Test, Trial, Verdict,
+    Answer, Branch, Candidate, Case, Claim, End, Move, OnKink, Outcome, Program, Ref, Search, System, Test, Trial,
+    Verdict,
 };
 use crate::normal::{Condition, Facts, Form, Point};
 use crate::number::{Rat, subsets};
@@ -210,6 +212,12 @@ fn ends(system: &System, scope: &Scope, end: &End) -> Option<bool> {
             equations.iter().map(|&at| scope.form(at)).eq(solutions.equations.iter().cloned().map(Some))
                 && scope.reduce(&system.program.objective)? == solutions.objective
                 && lists(system, points, candidates)
+        }
+        End::Void { equations, set, proof } => {
+            equations.iter().map(|&at| scope.equation(at)).eq(set.iter().cloned().map(Some))
+                && proof.program.problem == confined(system.program, &system.tight, set)
+                && matches!(proof.answers[..], [Answer { outcome: Outcome::Infeasible(_), .. }])
+                && super::check(proof).is_ok()
         }
         End::Open(_) => true,
         End::Split { .. } => false,

@@ -101,11 +101,10 @@ impl Flat {
 /// It is the domain, cut down by the linear inequalities if `within_bounds`.
 pub fn convex_region(program: &Program, facts: &Facts, within_bounds: bool) -> Option<Facts> {
     let variables = program.variables();
-    let bounded = within_bounds && !program.is_quadratic();
     let bounds: Vec<Condition> = program
         .inequalities()
         .into_iter()
-        .filter(|&i| bounded && program.is_linear(i))
+        .filter(|&i| within_bounds && program.is_linear(i))
         .map(|i| program.condition(Test::Constraint(i)))
         .collect();
     let mut region = facts.with(&bounds);
@@ -136,6 +135,11 @@ pub fn convex_region(program: &Program, facts: &Facts, within_bounds: bool) -> O
         }
     }
     Some(region)
+}
+
+/// A quadratic has the same Hessian everywhere, so its bounds tell nothing.
+fn needs_bounds(program: &Program, proof: &Optimality) -> bool {
+    *proof == Optimality::LogConcave || !program.is_quadratic()
 }
 
 /// The function that must be convex for `proof`, with the multipliers of `point` put in.
@@ -177,7 +181,7 @@ pub struct Premises {
 }
 
 pub fn premises(program: &Program, goal: Goal, proof: &Optimality, point: &Point, facts: &Facts) -> Option<Premises> {
-    let (region, variables) = (convex_region(program, facts, true)?, program.variables());
+    let (region, variables) = (convex_region(program, facts, needs_bounds(program, proof))?, program.variables());
     let curved = (0..program.constraints.len()).filter(|&i| *proof != Optimality::Lagrangian && !program.is_linear(i));
     let bends = |i: usize| {
         Some((
@@ -235,7 +239,7 @@ pub fn is_unique(
     pinned: &[(usize, Form)],
     facts: &Facts,
 ) -> Option<bool> {
-    let region = convex_region(program, facts, true)?;
+    let region = convex_region(program, facts, needs_bounds(program, proof))?;
     if pinned.is_empty() {
         let function = key_function(
             program,

@@ -1,7 +1,9 @@
 //! Easier problems with the same optimisers.
 
-use crate::model::{Program, Reformulation, Test};
+use super::isolate::vanishing_factors;
+use crate::model::{Equation, Program, Reformulation, Test};
 use crate::normal::{Condition, Facts, Form};
+use crate::syntax::Goal;
 use crate::syntax::{Comparison, Expr, Function, Problem, Relation, Symbol};
 
 /// The problem that `how` makes of `program`, if it applies.
@@ -29,6 +31,16 @@ pub fn problem(program: &Program, how: &Reformulation) -> Option<Problem> {
                 problem.constraints.iter_mut().filter(|c| matches!(c.relation, Relation::Lt | Relation::Gt))
             {
                 constraint.relation = constraint.relation.negated().reversed();
+            }
+        }
+        Reformulation::Forced => {
+            for constraint in
+                program.constraints.iter().filter(|c| !c.equality && program.facts.sign(&c.form).is(Relation::Ge))
+            {
+                if let [factor] = &vanishing_factors(&constraint.form, &program.facts)[..] {
+                    problem.constraints[constraint.source?] =
+                        Comparison::new(program.presenter().expanded(factor), Relation::Eq, 0.into());
+                }
             }
         }
         Reformulation::Base => {
@@ -103,4 +115,20 @@ pub fn non_negative(program: &Program) -> Vec<Symbol> {
         program.facts.sign(&(*symbol).into()).relation() == Some(Relation::Ge) || bound(program, symbol).is_some()
     };
     program.variables().iter().filter(weak).cloned().collect()
+}
+
+/// A problem whose feasible points are those of `program` that make the `tight` inequalities and `set` hold as equations.
+pub fn confined(program: &Program, tight: &[usize], set: &[Equation]) -> Problem {
+    let (mut problem, presenter) = (program.problem.clone(), program.presenter());
+    for source in tight.iter().filter_map(|&i| program.constraints[i].source) {
+        problem.constraints[source].relation = Relation::Eq;
+    }
+    let held = || tight.iter().copied().chain(program.equalities()).map(|i| program.constraints[i].form.primitive());
+    let new = set.iter().filter(|equation| held().all(|form| form != equation.form().primitive()));
+    problem
+        .constraints
+        .extend(new.map(|e| Comparison::new(presenter.expanded(&e.left), Relation::Eq, presenter.expanded(&e.right))));
+    // Any objective will do that is coercive and has no symmetry to share with the constraints.
+    let square = |(k, symbol): (i64, &Symbol)| Expr::power(Expr::from(symbol).minus(&k.into()), 2.into());
+    Problem { goals: vec![Goal::Minimize], objective: Expr::sum((1..).zip(program.variables()).map(square)), ..problem }
 }

@@ -37,9 +37,10 @@ fn needed(branch: &Branch, first: Ref, values: &[Ref]) -> BTreeSet<Ref> {
         End::Split { from, arms } => {
             arms.iter().flat_map(|arm| needed(arm, after, &values)).filter(|&at| at < after).chain([*from]).collect()
         }
-        End::Family { equations, .. } | End::Eliminated { equations, .. } | End::Open(equations) => {
-            equations.iter().copied().chain(values).collect()
-        }
+        End::Family { equations, .. }
+        | End::Void { equations, .. }
+        | End::Eliminated { equations, .. }
+        | End::Open(equations) => equations.iter().copied().chain(values).collect(),
         End::Broken { .. } | End::Points(_) => values.into_iter().collect(),
     };
     for (at, line) in (first..after).zip(&branch.lines).rev() {
@@ -178,8 +179,16 @@ impl View<'_> {
         };
         let claims: Vec<String> =
             lines.iter().map(|(_, line)| self.claim(line)).filter(|claim| !claim.is_empty()).collect();
-        let inline = claims.iter().map(|claim| width(claim) + 2).sum::<usize>()
-            <= if kind == "substitute" { INLINE + 12 } else { 12 };
+        // Numbers and passing results stand in the sentence. What later steps will cite is displayed.
+        let settled = |(_, line): &(Ref, &Line)| matches!(&line.claim, Claim::Values(_, values) if values.len() == 1 && !values[0].mentions_any(&path.system.unknowns()));
+        let room = if kind == "substitute" {
+            INLINE + 12
+        } else if lines.iter().all(settled) {
+            20
+        } else {
+            8
+        };
+        let inline = claims.iter().map(|claim| width(claim) + 2).sum::<usize>() <= room;
         data["uses"] = json!(path.cite(&sources));
         data["follows"] = path.follows(&sources).into();
         data["several"] = (sources.len() > 1).into();
@@ -260,17 +269,15 @@ impl View<'_> {
             values.iter().any(|value| value.mentions_any(&path.system.unknowns()))
         };
         let back: Vec<Ref> = scope.solved().into_iter().filter(dependent).map(|(at, ..)| at).collect();
-        let points =
-            |back: &[Ref]| {
-                let mut data = self.candidates(end.candidates(), &path.system.multipliers);
-                data["uses"] = json!(path.cite(back));
-                data["free"] = json!(maths.symbols(path.system.multipliers.iter().filter(|m| matches!(
-                    end,
-                    End::Points(_)
-                )
+        let points = |back: &[Ref]| {
+            let mut data = self.candidates(end.candidates(), &path.system.multipliers);
+            data["uses"] = json!(path.cite(back));
+            data["free"] =
+                json!(maths.symbols(path.system.multipliers.iter().filter(|m| matches!(end, End::Points(_))
+                    && path.system.is_linear()
                     && scope.solved().iter().all(|(_, s, _)| s != m))));
-                step("lines", "points", data)
-            };
+            step("lines", "points", data)
+        };
         let cited = |kind: &str, refs: &[Ref], mut data: Value| {
             (data["uses"], data["follows"], data["several"]) =
                 (json!(path.cite(refs)), path.follows(refs).into(), (refs.len() > 1).into());
@@ -320,8 +327,17 @@ impl View<'_> {
                     .chain((!candidates.is_empty()).then(|| points(&back)))
                     .collect()
             }
+            End::Void { set, .. } => {
+                vec![step("lines", "void", json!({"set": set.iter().map(|e| maths.equation(e)).collect::<Vec<_>>()}))]
+            }
             End::Open(equations) => vec![cited("open", equations, json!({}))],
             End::Split { from, arms } => {
+                let otherwise = |arm: &Branch| match &arm.lines[0].claim {
+                    Claim::Equation(equation) => {
+                        Some(maths.compare(&maths.presenter.termwise(&equation.form()), Relation::Ne, &0.into()))
+                    }
+                    _ => None,
+                };
                 let arm = |(k, arm): (usize, &Branch)| {
                     let (claim, label) =
                         (self.claim(&arm.lines[0]), format!("{label}{}", (b'a' + (k % 26) as u8) as char));
@@ -335,7 +351,7 @@ impl View<'_> {
                     step(
                         "lines",
                         "arm",
-                        json!({"label": label, "assume": claim, "steps": self.branch(inner, arm, 1, &format!("{label}."))}),
+                        json!({"label": label, "assume": claim, "otherwise": arms[..k].iter().filter_map(otherwise).collect::<Vec<_>>(), "steps": self.branch(inner, arm, 1, &format!("{label}."))}),
                     )
                 };
                 let claims: Vec<Claim> = arms.iter().map(|arm| arm.lines[0].claim.clone()).collect();
@@ -355,7 +371,8 @@ impl View<'_> {
 
     /// The factored polynomial equation that these values of `symbol` satisfy, if it is short enough to print.
     fn polynomial_of<'f>(&self, symbol: &Symbol, values: impl Iterator<Item = &'f Form>) -> Option<Value> {
-        let factors: BTreeSet<Vec<crate::number::Rat>> = values.map(Form::minimal_polynomial).collect::<Option<_>>()?;
+        let mut factors = Vec::from_iter(values.map(Form::minimal_polynomial).collect::<Option<BTreeSet<_>>>()?);
+        factors.sort_by_key(|factor| (factor.len(), !factor[0].is_zero()));
         let product = Expr::product(
             factors.iter().map(|factor| self.maths.presenter.expanded(&Form::from(symbol).put_into(factor))),
         );

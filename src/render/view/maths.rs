@@ -90,6 +90,9 @@ impl Maths<'_> {
 
     /// A value as the page shows it, and whether that is exact.
     pub fn number(&self, form: &Form) -> (String, bool) {
+        if let Some(decimal) = (form.holds_root() && form.size() > 16).then(|| form.decimal(DIGITS)).flatten() {
+            return (self.expr(&decimal), false);
+        }
         let expr = self.presenter.neat(form);
         let unwieldy =
             self.latex && (expr.any(&mut |e| matches!(e, Expr::Root(..))) || width(&expr.latex()) > LONGEST_EXACT);
@@ -165,6 +168,16 @@ impl Maths<'_> {
             line.push(part);
         }
         Shown { lines: lines.into_iter().map(|(id, claims)| json!({"id": id, "claims": claims})).collect(), keys }
+    }
+
+    /// Gives each formula a line to itself.
+    pub fn show_apart(&self, parts: impl IntoIterator<Item = String>) -> Shown {
+        let (lines, keys): (Vec<Value>, Vec<String>) = parts
+            .into_iter()
+            .map(|part| self.show([part]))
+            .map(|mut shown| (shown.lines[0].take(), shown.keys.remove(0)))
+            .unzip();
+        Shown { lines: lines.into(), keys }
     }
 
     pub fn lines(&self, parts: impl IntoIterator<Item = String>) -> Value {

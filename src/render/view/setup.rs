@@ -69,8 +69,9 @@ impl View<'_> {
                     json!({"name": name, "variables": maths.symbols(symbols), "zeros": zeros, "shared": shared}),
                 )
             }
-            Reformulation::Closure => {
-                step("setup", "closure", json!({"constraints": self.listed(&inner.program.problem.constraints)}))
+            Reformulation::Closure | Reformulation::Forced => {
+                let kind = if *how == Reformulation::Closure { "closure" } else { "forced" };
+                step("setup", kind, json!({"constraints": self.listed(&inner.program.problem.constraints)}))
             }
             Reformulation::Base | Reformulation::Logarithm => {
                 let square = matches!(program.problem.objective, Expr::Call(crate::syntax::Function::Sqrt, _));
@@ -99,6 +100,7 @@ impl View<'_> {
                     {
                         return None;
                     }
+                    Reformulation::Forced => return None,
                     Reformulation::Positive(_) => "from_positive",
                     Reformulation::Closure => "from_closure",
                     _ => "from_monotone",
@@ -119,7 +121,9 @@ impl View<'_> {
             (Outcome::NotAttained { .. }, Reformulation::Closure) => self.verdict(answer).pop(),
             _ => easier.outcome.value().and_then(|_| self.verdict(answer).pop()),
         };
-        self.derivation.answers.iter().zip(&inner.answers).filter_map(back).collect()
+        let mut steps: Vec<Value> = self.derivation.answers.iter().zip(&inner.answers).filter_map(back).collect();
+        steps.dedup_by(|a, b| a["kind"] == "from_closure" && (&a["kind"], &a["goal"]) == (&b["kind"], &b["goal"]));
+        steps
     }
 
     /// The terms of the Lagrangian after the objective's, each with its constraint's function.
@@ -210,7 +214,9 @@ impl View<'_> {
                 format!("d{function}/d{variable} = {sum} = 0")
             }
         };
-        let stationarity = maths.show(program.variables().iter().zip(program.stationarity()).map(stationary));
+        let slopes = program.variables().iter().zip(program.stationarity()).map(stationary);
+        // Nonlinear equations are used one at a time, so each needs a number of its own.
+        let stationarity = if program.is_quadratic() { maths.show(slopes) } else { maths.show_apart(slopes) };
         let (equalities, inequalities) = (program.equalities(), program.inequalities());
         let multipliers = |kind: &[usize]| maths.symbols(kind.iter().map(|&i| &program.constraints[i].multiplier));
         let slackness =
