@@ -5,7 +5,7 @@ use crate::model::{Missing, Notation, Outcome, Program};
 use crate::normal::Facts;
 use crate::render::view::{Request, steps};
 use crate::render::{Format, Layout, json, page};
-use crate::syntax::{Comparison, Expr, InputError, Problem, Relation, Symbol, read_expression, read_problem};
+use crate::syntax::{Comparison, Expr, InputError, Problem, Relation, read_expression, read_problem};
 use crate::verify::Verified;
 
 /// What to derive, and in which notation.
@@ -70,7 +70,7 @@ pub fn solve(source: &str, options: &Options) -> Result<Solution, Error> {
         options.set.iter().map(|setting| value(&problem, setting)).collect::<Result<_, _>>().map_err(Error::Option)?;
     let general = program(problem, &notation)?;
     let evaluated =
-        (!values.is_empty()).then(|| program(with_values(&general.problem, &values), &notation)).transpose()?;
+        (!values.is_empty()).then(|| program(general.problem.with_values(&values), &notation)).transpose()?;
     Ok(Solution {
         general: derive(general, &options.parts),
         evaluated: evaluated.map(|program| (derive(program, &options.parts), values)),
@@ -92,17 +92,6 @@ fn value(problem: &Problem, setting: &str) -> Result<Comparison, String> {
     } else {
         Err(format!("the value in `{setting}` is not a number"))
     }
-}
-
-fn with_values(problem: &Problem, values: &[Comparison]) -> Problem {
-    let value = |symbol: &Symbol| values.iter().rfind(|set| set.left == symbol.into()).map(|set| set.right.clone());
-    let mut problem = problem.clone();
-    problem.objective = problem.objective.replace(&value);
-    for comparison in problem.constraints.iter_mut().chain(&mut problem.assumptions) {
-        (comparison.left, comparison.right) = (comparison.left.replace(&value), comparison.right.replace(&value));
-    }
-    problem.parameters.retain(|parameter| value(parameter).is_none());
-    problem
 }
 
 impl Solution {

@@ -46,7 +46,7 @@ pub fn answers(program: &Program, search: &mut Search) -> Vec<Answer> {
     let compares = |answer: &Answer| {
         matches!(
             answer.outcome,
-            Outcome::Optimal { proof: Optimality::Comparison(_), .. }
+            Outcome::Optimal { proof: Optimality::Comparison(_) | Optimality::Sign, .. }
                 | Outcome::Unproved { .. }
                 | Outcome::Infeasible(Emptiness::NoCandidate(_))
                 | Outcome::NotAttained { proof: Unreached::Comparison(_), .. }
@@ -170,7 +170,10 @@ impl Question<'_> {
             Err(stop) => stop,
         };
         let by_theorem = if compact.is_some() { self.by_theorem(search)? } else { by_theorem };
-        by_theorem.or_else(|| compact.is_none().then(|| self.by_escape(search))?).ok_or(stop)
+        by_theorem
+            .or_else(|| self.by_sign(search))
+            .or_else(|| compact.is_none().then(|| self.by_escape(search))?)
+            .ok_or(stop)
     }
 
     fn by_theorem(&self, search: &Search) -> Result<Option<Outcome>, Stop> {
@@ -191,7 +194,12 @@ impl Question<'_> {
             else {
                 continue;
             };
-            let Some(proof) = THEOREMS.into_iter().find(|proof| suffices(program, goal, proof, &point, &facts)) else {
+            let mut theorems = THEOREMS;
+            // AM-GM says in one line what the Hessian of a product says in several.
+            if program.objective.as_term().is_some() && !program.is_quadratic() {
+                theorems.swap(0, 1);
+            }
+            let Some(proof) = theorems.into_iter().find(|proof| suffices(program, goal, proof, &point, &facts)) else {
                 continue;
             };
             return match when.into_iter().find(|c| !self.facts.proves(c)) {
@@ -302,6 +310,15 @@ impl Question<'_> {
         Ok(Outcome::Optimal { value, points, proof: Optimality::Comparison(proof), extent })
     }
 
+    fn by_sign(&self, search: &Search) -> Option<Outcome> {
+        let (value, points) = self
+            .best(search)
+            .ok()?
+            .filter(|(value, _)| stays_beyond(self.program, self.goal, Ge, value, &self.facts))?;
+        let (points, extent) = self.optimisers(search, &value, points, lists_all_candidates(self.program, search));
+        Some(Outcome::Optimal { value, points, proof: Optimality::Sign, extent })
+    }
+
     /// Looks for a curve along which the objective is unbounded, or tends to a bound that it never reaches.
     fn by_escape(&self, search: &Search) -> Option<Outcome> {
         let (program, goal, facts) = (self.program, self.goal, &self.facts);
@@ -311,8 +328,9 @@ impl Question<'_> {
             Limit::Finite(bound)
                 if nearest.as_ref().is_none_or(|nearest| shortfall(goal, &bound, nearest, facts).is(Lt)) =>
             {
-                let moves = curve.values().any(|value| value.mentions(&program.names.curve));
-                let proof = self.unreached(search, nearest.insert(bound.clone())).filter(|_| moves)?;
+                nearest = Some(bound.clone());
+                curve.values().any(|value| value.mentions(&program.names.curve)).then_some(())?;
+                let proof = budget::limited(CURVE_BUDGET / 10, || self.unreached(search, &bound))?;
                 Some(Outcome::NotAttained { bound, curve, proof })
             }
             limit => (limit == endless(goal)).then_some(Outcome::Unbounded(curve)),
@@ -322,7 +340,7 @@ impl Question<'_> {
 
     fn unreached(&self, search: &Search, bound: &Form) -> Option<Unreached> {
         let (program, goal, facts) = (self.program, self.goal, &self.facts);
-        if stays_beyond(program, goal, bound, facts) {
+        if stays_beyond(program, goal, Gt, bound, facts) {
             return Some(Unreached::Sign);
         }
         (lists_all_candidates(program, search) && are_the_best(program, search, goal, bound, &[], facts))

@@ -59,6 +59,9 @@ pub fn derive(program: Program, parts: &[Part]) -> Verified {
 
 pub fn propose(program: Program, parts: &[Part], allowance: u64) -> Derivation {
     let mut derivation = budget::limited(allowance, || reformulate::derive(program));
+    if matches!(derivation.route, Route::Signs(_)) {
+        return derivation;
+    }
     let wanted = |part| (parts.is_empty() || parts.contains(&part)).then_some(parts.contains(&part));
     budget::limited(allowance / 4, || {
         derivation.dual = wanted(Part::Dual).and_then(|insist| dual::derive(&derivation, insist));

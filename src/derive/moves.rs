@@ -95,6 +95,9 @@ impl<'a> Work<'a> {
         for &k in live.iter().filter(|&&k| !linear[k]) {
             let (form, facts) = (&self.open[k].form, &self.scope.facts);
             match &vanishing_factors(form, facts)[..] {
+                [_] if form.mentions_any(&self.system.multipliers)
+                    && unknowns[k].len() > 1
+                    && form.degree_in(&self.unsolved).is_none() => {}
                 [only]
                     if only.size() < form.size()
                         && (unknowns[k].len() > 1 || form.degree_in(&self.unsolved).is_none()) =>

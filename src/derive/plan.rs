@@ -160,7 +160,7 @@ fn stop(mut work: Work) -> Option<Plan> {
         let unpriced = if work.open.is_empty() { 0 } else { 40 };
         return Some(leaf(work, End::Points(Vec::new()), rows * (1 + 3 * ignored) + unpriced));
     }
-    if let Some(end) = failed_test(&work) {
+    if let Some(end) = failed_test(&work).or_else(|| work.scope.facts.are_contradictory().then_some(End::Conflict)) {
         return Some(leaf(work, end, 0));
     }
     let remaining: Vec<Ref> = (0..work.open.len()).map(|k| work.cite(k)).collect::<Option<_>>()?;

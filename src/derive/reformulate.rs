@@ -2,14 +2,14 @@
 
 use super::direct;
 use crate::model::*;
-use crate::normal::{Facts, Form, Limit, Point};
+use crate::normal::{Condition, Facts, Form, Limit, Point};
 use crate::number::budget;
 use crate::search::{certificate, curves};
-use crate::syntax::Relation::Gt;
+use crate::syntax::Relation::{Eq, Gt, Lt, Ne};
 use crate::syntax::{Expr, Goal};
-use crate::verify::answers::{misses_optimisers, shortfall};
+use crate::verify::answers::{misses_optimisers, shortfall, stays_beyond};
 use crate::verify::points::{endless, escape, has_multipliers, is_feasible, is_kkt, primal};
-use crate::verify::reformulate::{AtZero, at_zero, non_negative, powers, problem};
+use crate::verify::reformulate::{AtZero, at_zero, gathered, non_negative, powers, problem, signed};
 
 /// Solves `program` by the most natural route that reaches a verdict.
 pub fn derive(program: Program) -> Derivation {
@@ -22,7 +22,33 @@ pub fn derive(program: Program) -> Derivation {
     };
     let last_resorts =
         [Reformulation::Forced, Reformulation::Closure].into_iter().filter(|_| !direct.answers.iter().all(settled));
-    last_resorts.into_iter().find_map(|how| via(&direct.program, how)).unwrap_or(direct)
+    last_resorts
+        .into_iter()
+        .find_map(|how| via(&direct.program, how))
+        .or_else(|| (!direct.is_decided()).then(|| by_signs(&direct.program))?)
+        .unwrap_or(direct)
+}
+
+/// Solves the problem for each sign that the first parameter of unknown sign can have.
+fn by_signs(program: &Program) -> Option<Derivation> {
+    let parameter = program
+        .problem
+        .parameters
+        .iter()
+        .map(Form::from)
+        .find(|parameter| !program.given.sign(parameter).is_decided() && !program.given.is_nonzero(parameter))?;
+    let regime = |relation| {
+        let sign = Condition::new(parameter.clone(), relation);
+        if program.given.decide(&sign) == Some(false) {
+            return Some(Vec::new());
+        }
+        let part = derive(Program::new(signed(program, &sign)?, &program.notation).ok()?);
+        (part.is_decided() && part.program.multipliers() == program.multipliers()).then(|| vec![(sign, part)])
+    };
+    let either = program.given.sign(&parameter).relation().is_none().then(|| regime(Ne)).flatten();
+    let parts = [either.or_else(|| Some([regime(Gt)?, regime(Lt)?].concat()))?, regime(Eq)?].concat();
+    let answers = gathered(&parts);
+    Some(Derivation::new(program.clone(), Route::Signs(parts), answers))
 }
 
 fn natural(program: &Program) -> Option<Reformulation> {
@@ -50,6 +76,7 @@ fn via(program: &Program, how: Reformulation) -> Option<Derivation> {
     let easier = Program::new(problem(program, &how)?, &program.notation).ok()?;
     let solve = if how == Reformulation::Closure { direct::derive } else { derive };
     let inner = budget::limited(60_000_000, || solve(easier));
+    let program = &program.named_like(&inner.program);
     let carry =
         |answer: &Answer| Some(Answer { outcome: inherit(program, &how, &inner.program, answer)?, ..answer.clone() });
     let answers = inner.answers.iter().map(carry).collect::<Option<_>>()?;
@@ -91,7 +118,12 @@ fn inherit(program: &Program, how: &Reformulation, inner: &Program, answer: &Ans
         Outcome::Infeasible(_) => {
             (!matches!(how, Reformulation::Positive(_))).then_some(Outcome::Infeasible(Emptiness::Inherited))
         }
-        Outcome::Unbounded(curve) => on_curve(curve, None),
+        Outcome::Unbounded(curve) => on_curve(
+            curve,
+            (*how == Reformulation::Logarithm && stays_beyond(program, goal, Gt, &0.into(), facts))
+                .then_some(Unreached::Sign),
+        )
+        .filter(|outcome| outcome.value().is_none_or(Form::is_zero)),
         Outcome::NotAttained { curve, .. } => on_curve(curve, monotone.then_some(Unreached::Inherited)),
         Outcome::Unproved { .. } => None,
     }

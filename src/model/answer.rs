@@ -5,14 +5,14 @@ use crate::normal::{Condition, Form, Point};
 use crate::syntax::{Goal, Symbol};
 
 /// The verdict for one goal, wherever the parameters satisfy `when`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Answer {
     pub goal: Goal,
     pub when: Vec<Condition>,
     pub outcome: Outcome,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Outcome {
     Optimal {
         value: Form,
@@ -48,6 +48,8 @@ pub enum Optimality {
     Lagrangian,
     /// An optimum exists, and every point that could be one is a candidate.
     Comparison(Compactness),
+    /// The signs of its terms show that the objective never passes this value.
+    Sign,
     /// From the reformulated problem.
     Inherited,
 }
@@ -80,7 +82,7 @@ pub enum Source {
     Level,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Emptiness {
     /// A combination of the conditions that would be non-negative, and is not.
     Farkas(Vec<(Test, Form)>),
@@ -89,7 +91,7 @@ pub enum Emptiness {
     Inherited,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Unreached {
     /// The objective minus the bound has one strict sign on the feasible set.
     Sign,

@@ -19,6 +19,8 @@ pub enum Route {
     Direct(Search),
     /// An easier problem with the same optimisers was solved.
     Via(Reformulation, Box<Derivation>),
+    /// The problem was solved afresh for each sign of a parameter.
+    Signs(Vec<(Condition, Derivation)>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -47,11 +49,12 @@ impl Derivation {
         }
     }
 
-    /// The derivation at the end of any reformulations, and its search.
+    /// The derivation at the end of any reformulations, in the first regime, and its search.
     pub fn innermost(&self) -> (&Derivation, &Search) {
         match &self.route {
             Route::Direct(search) => (self, search),
             Route::Via(_, inner) => inner.innermost(),
+            Route::Signs(parts) => parts[0].1.innermost(),
         }
     }
 

@@ -196,6 +196,19 @@ impl Program {
         (!program.kinks.contains(kink)).then_some(program)
     }
 
+    /// The same program, with each constraint named as it is in `inner`, where it has a multiplier there.
+    pub fn named_like(&self, inner: &Program) -> Program {
+        let mut program = Program { gradient: OnceLock::new(), ..self.clone() };
+        let spare = fresh(&mut (&self.names.taken | &inner.names.taken), "nu", "eta kappa");
+        for (k, constraint) in program.constraints.iter_mut().enumerate() {
+            match inner.constraints.iter().find(|twin| twin.source == constraint.source) {
+                Some(twin) => (constraint.multiplier, constraint.name) = (twin.multiplier.clone(), twin.name.clone()),
+                None => constraint.multiplier = Symbol::subscripted(&spare, &(k + 1).to_string()),
+            }
+        }
+        program
+    }
+
     pub fn variables(&self) -> &[Symbol] {
         &self.problem.variables
     }
@@ -270,7 +283,7 @@ fn assumptions_and_domain(problem: &Problem) -> Result<(Vec<Condition>, Vec<Cond
             ));
         }
         given.assume(&assumption);
-        assumptions.push(assumption);
+        assumptions.extend((!assumption.form.is_constant()).then_some(assumption));
     }
     let restricts = |expr: &Expr| expr.any(&mut |e| matches!(e, Expr::Call(..) | Expr::Quotient(..) | Expr::Power(..)));
     given.form_and_domain(&problem.objective, &mut natural).map_err(|fault| refusal(&problem.objective_span, fault))?;

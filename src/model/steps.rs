@@ -72,6 +72,8 @@ pub struct Branch {
 pub enum End {
     /// This equation cannot hold.
     Contradiction(Ref),
+    /// The values found so far conflict with the signs assumed on the way.
+    Conflict,
     /// With the values found so far, the tested form has this value, which fails the test.
     Broken { test: Test, value: Form },
     /// Arms that each open with an assumption, and together cover what `from` allows.

@@ -34,6 +34,9 @@ impl Form {
             if let Some(sign) = enclosure.sign() {
                 return Some(sign);
             }
+            if let Some(product) = (bits > PRECISIONS[0]).then(|| self.as_logarithm()).flatten() {
+                return (product - Form::from(1)).constant_sign();
+            }
             if bits > PRECISIONS[0] {
                 match gap.get_or_insert_with(|| self.numerator().gap_around_zero()) {
                     Some(gap) if self.numerator().enclose(bits)?.abs().ends().1 < *gap => return Some(0),
@@ -43,6 +46,16 @@ impl Form {
             }
         }
         None
+    }
+
+    /// The number, free of logarithms, whose logarithm is a positive multiple of this sum of logarithms.
+    fn as_logarithm(&self) -> Option<Form> {
+        let transcendental = |form: &Form| form.any_power(&mut |atom, _| matches!(atom, Atom::E | Atom::Call(..)));
+        (transcendental(self) && !self.has_denominator()).then_some(())?;
+        super::Facts::default()
+            .exp(&self.scale(&self.content().abs().recip()))
+            .ok()
+            .filter(|product| !transcendental(product))
     }
 
     /// Rational bounds that agree to about seventeen digits.

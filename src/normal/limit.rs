@@ -33,6 +33,12 @@ impl Leading {
 
 impl Facts {
     pub fn limit(&self, form: &Form, t: &Symbol) -> Option<Limit> {
+        if let Some((monomial, _)) = form.as_term()
+            && let [(Atom::E, exponent)] = monomial.split(&mut |s| s == t).0.factors()
+            && self.limit(&exponent.form(), t) == Some(Limit::MinusInfinity)
+        {
+            return Some(Limit::Finite(0.into()));
+        }
         let leading = self.leading(form, t)?;
         match (self.growth(&leading.rate, t)?, self.sign(&leading.coefficient)) {
             (Signs::NEGATIVE, _) => Some(Limit::Finite(0.into())),

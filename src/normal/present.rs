@@ -53,8 +53,10 @@ impl Presenter {
         let (mut terms, logarithms) = self.gather_logarithms(form);
         let degree = |m: &Monomial, symbol: &Symbol| m.exponent_of(&Atom::Symbol(symbol.clone())).offset();
         terms.sort_by_cached_key(|(monomial, _)| {
-            let place =
-                |(atom, e): &(Atom, Exponent)| atom.any_symbol(&mut |_| true).then(|| (self.rank(atom), -e.offset()));
+            let place = |(atom, e): &(Atom, Exponent)| match atom {
+                Atom::E => e.form().symbols().pop_first().map(|symbol| (self.rank(&Atom::Symbol(symbol)), Rat::ZERO)),
+                _ => atom.any_symbol(&mut |_| true).then(|| (self.rank(atom), -e.offset())),
+            };
             let mut places: Vec<_> = monomial.factors().iter().filter_map(place).collect();
             places.sort();
             let total = |symbols: &[Symbol]| {
@@ -81,13 +83,10 @@ impl Presenter {
         let mut terms: Vec<Expr> =
             terms.iter().map(|(monomial, c)| self.product(c, self.factors_of(monomial))).collect();
         terms.extend(logarithms);
-        if let [first, second] = &terms[..]
-            && first.signed().0
-            && !second.signed().0
-        {
-            terms.swap(0, 1);
+        if !form.mentions_any(&self.variables) && !form.mentions_any(&self.multipliers) && form.symbols().len() > 1 {
+            terms.sort_by_key(|term| term.signed().0);
         }
-        Expr::sum(terms)
+        positive_first(terms)
     }
 
     pub fn factored(&self, form: &Form) -> Expr {
@@ -106,12 +105,21 @@ impl Presenter {
                 None => {
                     let mixed =
                         sum.terms().iter().any(|(_, c)| c.is_negative()) && !self.facts.sign(&sum).is(Relation::Ge);
-                    if k == 1 && mixed && (sum.terms().len() == 2 || flippable.is_none()) {
+                    if k.abs() == 1 && mixed && (sum.terms().len() == 2 || flippable.is_none()) {
                         flippable = Some((factors.len(), -&sum));
                     }
                     let unknown = sum.mentions_any(&self.variables) || sum.mentions_any(&self.multipliers);
                     factors.push(Factor {
-                        place: (if unknown { 8 } else { 3 }, 0),
+                        place: (
+                            if sum.powers().any(|(atom, _)| matches!(atom, Atom::Call(..))) {
+                                9
+                            } else if unknown {
+                                8
+                            } else {
+                                3
+                            },
+                            0,
+                        ),
                         base: self.expanded(&sum),
                         exponent: k.into(),
                     });
@@ -130,7 +138,24 @@ impl Presenter {
 
     /// Term by term, unless it is a quotient.
     pub fn termwise(&self, form: &Form) -> Expr {
-        if form.has_denominator() { self.neat(form) } else { self.expanded(form) }
+        let is_unknown = &mut |symbol: &Symbol| self.variables.contains(symbol) || self.multipliers.contains(symbol);
+        match form.collect(is_unknown).filter(|_| !form.has_denominator()) {
+            Some(groups) if groups.len() == form.terms().len() || groups.values().all(Form::is_constant) => {
+                self.expanded(form)
+            }
+            Some(groups) if groups.keys().any(|monomial| !monomial.is_one()) => {
+                // Parameters are gathered into the coefficients: (1 − a)px − aqy.
+                let mut groups: Vec<(Monomial, Form)> = groups.into_iter().collect();
+                groups.sort_by_cached_key(|(m, _)| {
+                    (m.is_one(), m.degree().map(|d| -d), m.factors().iter().map(|(atom, _)| self.rank(atom)).min())
+                });
+                let term = |(m, c): (Monomial, Form)| {
+                    if m.is_one() { self.expanded(&c) } else { self.factored(&(Form::from(m) * c)) }
+                };
+                positive_first(groups.into_iter().map(term).collect())
+            }
+            _ => self.neat(form),
+        }
     }
 
     /// A condition with its negative terms moved across, as in `m > a` or `c ≤ 11/2`.
@@ -297,6 +322,14 @@ impl Presenter {
         let [above, below] = sides.map(Expr::product);
         Expr::quotient(above, below).negated_if(coefficient.is_negative())
     }
+}
+
+/// The sum, as b − a where it would be −a + b.
+fn positive_first(mut terms: Vec<Expr>) -> Expr {
+    if matches!(&terms[..], [first, second] if first.signed().0 && !second.signed().0) {
+        terms.swap(0, 1);
+    }
+    Expr::sum(terms)
 }
 
 /// Multiplies out the integers under square and cube roots, and those that share any other exponent.

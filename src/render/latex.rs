@@ -47,7 +47,7 @@ fn table(rows: &[Vec<String>]) -> String {
     let part = |part: &[Vec<String>]| {
         let (columns, head, body) = ("l".repeat(head.len()), row(head), part.iter().map(row).collect::<String>());
         format!(
-            "\\begin{{center}}\\renewcommand{{\\arraystretch}}{{1.4}}\n\\fitwidth{{\\begin{{tabular}}{{{columns}}}\n\\hline\n{head}\\hline\n{body}\\hline\n\\end{{tabular}}}}\n\\end{{center}}\n\n"
+            "\\nopagebreak{{\\centering\\renewcommand{{\\arraystretch}}{{1.4}}\n\\fitwidth{{\\begin{{tabular}}{{{columns}}}\n\\hline\n{head}\\hline\n{body}\\hline\n\\end{{tabular}}}}\\par}}\\penalty0\\smallskip\n\n"
         )
     };
     body.chunks(MOST_ROWS).map(part).collect()

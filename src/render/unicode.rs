@@ -8,6 +8,8 @@ const SIGNS: [(&str, char); 16] = [
     ("infty", '∞'), ("partial", '∂'), ("nabla", '∇'), ("in", '∈'), ("sum", '∑'), ("surd", '√'), ("leq", '≤'), ("geq", '≥'),
 ];
 const RAISED: (&str, &str) = ("0123456789−*", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻*");
+/// Stands before a function's name, and becomes a space after a letter or a digit.
+const GAP: char = '\u{2061}';
 const LOWERED: (&str, &str) = ("0123456789", "₀₁₂₃₄₅₆₇₈₉");
 
 /// The LaTeX for a mathematical character.
@@ -27,6 +29,11 @@ pub fn text(formula: &str) -> String {
         let piece = next(&mut rest);
         text += &piece;
     }
+    let mut pieces = text.split(GAP);
+    let first = pieces.next().unwrap_or_default().to_owned();
+    let text = pieces.fold(first, |text, piece| {
+        format!("{text}{}{piece}", if text.ends_with(char::is_alphanumeric) { " " } else { "" })
+    });
     text.replace(" ,", ",").replace("( ", "(").replace(" )", ")").trim().to_owned()
 }
 
@@ -39,7 +46,9 @@ fn is_tight(text: &str) -> bool {
     let mut depth = 0;
     text.chars().all(|c| {
         depth += i32::from(c == '(') - i32::from(c == ')');
-        depth > 0 || !" /·".contains(c)
+        depth > 0
+            || (text.starts_with('|') && text.ends_with('|') && text.matches('|').count() == 2)
+            || !" /·".contains(c)
     })
 }
 
@@ -135,6 +144,7 @@ fn command(rest: &mut &str) -> String {
         "qquad" => "   ".into(),
         "lvert" | "rvert" => "|".into(),
         "star" => "*".into(),
+        "ln" | "sin" | "cos" | "tan" | "arctan" => format!("{GAP}{name}"),
         _ => SIGNS
             .iter()
             .chain(&GREEK)

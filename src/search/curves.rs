@@ -165,7 +165,8 @@ pub fn feasible<T>(
         all.retain(allowed);
         (symbol.clone(), all)
     };
-    let equalities: Vec<Form> = program.equalities().iter().map(|&i| program.constraints[i].form.clone()).collect();
+    let mut equalities: Vec<Form> = program.equalities().iter().map(|&i| program.constraints[i].form.clone()).collect();
+    equalities.sort_by_key(|form| !form.is_linear_in(program.variables()));
     let boundaries = program
         .inequalities()
         .into_iter()

@@ -55,3 +55,16 @@ impl Comparison {
         Comparison { label: None, left, relation, right, span: 0..0 }
     }
 }
+
+impl Problem {
+    /// The problem with numbers for some parameters, each given as `parameter = value`.
+    pub fn with_values(&self, values: &[Comparison]) -> Problem {
+        let value = |symbol: &Symbol| values.iter().rfind(|set| set.left == symbol.into()).map(|set| set.right.clone());
+        let mut problem = Problem { objective: self.objective.replace(&value), ..self.clone() };
+        for comparison in problem.constraints.iter_mut().chain(&mut problem.assumptions) {
+            (comparison.left, comparison.right) = (comparison.left.replace(&value), comparison.right.replace(&value));
+        }
+        problem.parameters.retain(|parameter| value(parameter).is_none());
+        problem
+    }
+}

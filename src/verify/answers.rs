@@ -10,7 +10,7 @@ use super::{Checked, geometric, require};
 use crate::model::*;
 use crate::normal::{Condition, Facts, Form, Limit, Point, Signs};
 use crate::syntax::Goal;
-use crate::syntax::Relation::{Ge, Gt, Le};
+use crate::syntax::Relation::{self, Ge, Gt, Le};
 
 pub(super) fn check(derivation: &Derivation) -> Checked {
     let program = &derivation.program;
@@ -19,7 +19,7 @@ pub(super) fn check(derivation: &Derivation) -> Checked {
             derivation.answers.iter().filter(|a| a.goal == goal).map(|a| &a.when[..]).collect();
         require(covers(&program.given, &regimes, 12), "the regimes")?;
     }
-    for answer in &derivation.answers {
+    for answer in derivation.answers.iter().filter(|_| !matches!(derivation.route, Route::Signs(_))) {
         let claim = Claimed {
             derivation,
             program,
@@ -55,13 +55,13 @@ pub fn is_excluded(when: &[Condition], facts: &Facts) -> bool {
     when.iter().any(|c| facts.decide(c) == Some(false)) || (when.len() > 1 && facts.with(when).are_contradictory())
 }
 
-/// Whether the objective is strictly worse than `bound` at every feasible point, by signs alone.
-pub fn stays_beyond(program: &Program, goal: Goal, bound: &Form, facts: &Facts) -> bool {
+/// Whether the objective stands in `relation` to `bound` at every feasible point, counting worse as greater, by signs alone.
+pub fn stays_beyond(program: &Program, goal: Goal, relation: Relation, bound: &Form, facts: &Facts) -> bool {
     let facts = feasible_facts(program, facts);
     let equalities: Vec<Form> = program.equalities().iter().map(|&i| program.constraints[i].form.clone()).collect();
     let on_equalities =
-        |flat: Flat| Some(shortfall(goal, &flat.restrict(&program.objective)?, bound, &flat.facts).is(Gt));
-    shortfall(goal, &program.objective, bound, &facts).is(Gt)
+        |flat: Flat| Some(shortfall(goal, &flat.restrict(&program.objective)?, bound, &flat.facts).is(relation));
+    shortfall(goal, &program.objective, bound, &facts).is(relation)
         || Flat::of(&equalities, program.variables(), &facts).and_then(on_equalities) == Some(true)
 }
 
@@ -95,7 +95,7 @@ pub fn is_unique(
     let unique = match proof {
         Optimality::Geometric => geometric::bounds(program, goal, point, facts)
             .and_then(|bounds| geometric::is_unique(program, &bounds, point, facts)),
-        Optimality::Comparison(_) | Optimality::Inherited => None,
+        Optimality::Comparison(_) | Optimality::Sign | Optimality::Inherited => None,
         _ => convex::is_unique(program, goal, proof, point, pinned, facts),
     };
     unique == Some(true)
@@ -155,7 +155,7 @@ impl Claimed<'_> {
     }
 
     /// Whether every candidate's value stands in `relation` to `value`, counting worse as greater.
-    fn candidates_are(&self, relation: crate::syntax::Relation, value: &Form) -> Option<bool> {
+    fn candidates_are(&self, relation: Relation, value: &Form) -> Option<bool> {
         let (search, stands) =
             (self.search()?, |other: &Form| shortfall(self.goal, other, value, &self.facts).is(relation));
         let kept = search.kept().into_iter().all(|(_, other, when)| stands(other) || is_excluded(when, &self.facts));
@@ -199,6 +199,7 @@ impl Claimed<'_> {
             Optimality::Comparison(compact) => {
                 self.compares(compact, Some(value))? && self.candidates_are(Ge, value)?
             }
+            Optimality::Sign => stays_beyond(program, goal, Ge, value, facts),
             Optimality::Inherited => {
                 let (how, inner, Outcome::Optimal { value: best, .. }) = self.inherited()? else { return None };
                 let beaten = |symbol| match at_zero(program, symbol, facts) {
@@ -237,6 +238,10 @@ impl Claimed<'_> {
                     known == extent
                 }
             }
+            (Extent::Listed, Optimality::Sign) => {
+                lists_all_candidates(program, self.search()?)
+                    && are_the_best(program, self.search()?, goal, value, points, facts)
+            }
             (Extent::Listed, _) => {
                 let compared = matches!(proof, Optimality::Comparison(_));
                 let listed = compared
@@ -253,7 +258,7 @@ impl Claimed<'_> {
     fn is_unreached(&self, bound: &Form, curve: &Point, proof: &Unreached) -> Option<bool> {
         let (program, facts) = (self.program, &self.facts);
         Some(match proof {
-            Unreached::Sign => stays_beyond(program, self.goal, bound, facts),
+            Unreached::Sign => stays_beyond(program, self.goal, Gt, bound, facts),
             Unreached::Comparison(compact) => self.compares(compact, Some(bound))? && self.candidates_are(Gt, bound)?,
             Unreached::Inherited => match self.inherited()? {
                 (Reformulation::Closure, inner, optimal @ Outcome::Optimal { value, .. }) => {

@@ -184,7 +184,9 @@ pub fn broken(system: &System, scope: &Scope, test: Test) -> Option<Form> {
 
 /// The objective's one value where the equations hold.
 pub fn family_value(system: &System, scope: &Scope, equations: &[Ref]) -> Option<Form> {
-    let (mut objective, mut curves) = (system.program.objective.clone(), Vec::new());
+    let mut sides = (0..scope.claims.len()).filter(|&at| matches!(scope.claims[at], Claim::Sign(_)));
+    let (mut objective, mut curves) =
+        (sides.try_fold(system.program.objective.clone(), |form, at| scope.put(&form, at))?, Vec::new());
     for &at in equations {
         let form = scope.form(at).filter(|form| !form.mentions_any(&system.multipliers))?;
         match &scope.claims[at] {
@@ -219,6 +221,7 @@ fn ends(system: &System, scope: &Scope, end: &End) -> Option<bool> {
                 && matches!(proof.answers[..], [Answer { outcome: Outcome::Infeasible(_), .. }])
                 && super::check(proof).is_ok()
         }
+        End::Conflict => scope.facts.are_contradictory(),
         End::Open(_) => true,
         End::Split { .. } => false,
     })

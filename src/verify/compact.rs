@@ -41,17 +41,47 @@ struct Region<'a> {
 
 /// Shows that the feasible points at least as good as `level`, or all of them, form a compact set.
 pub fn compactness(program: &Program, goal: Goal, level: Option<&Form>, facts: &Facts) -> Option<Compactness> {
+    confine(program, goal, level, &[], facts).or_else(|| by_orthants(program, goal, level?, facts))
+}
+
+/// Takes each choice of signs for the variables in turn.
+fn by_orthants(program: &Program, goal: Goal, level: &Form, facts: &Facts) -> Option<Compactness> {
+    let (variables, good) =
+        (program.variables(), Condition::new((&program.objective - level).scale(&goal.sign().into()), Le));
+    (variables.len() <= 3 && program.domain.is_empty() && !program.is_quadratic()).then_some(())?;
+    for orthant in 0..1 << variables.len() {
+        let side =
+            |(k, symbol): (usize, &Symbol)| Condition::new(symbol.into(), if orthant >> k & 1 == 0 { Ge } else { Le });
+        let sides: Vec<Condition> = variables.iter().enumerate().map(side).collect();
+        let within = facts.with(&sides);
+        let mut conditions = program.feasibility().map(|test| program.condition(test)).chain([good.clone()]);
+        if conditions.all(|condition| within.decide(&condition) != Some(false)) {
+            confine(program, goal, Some(level), &sides, facts)?;
+        }
+    }
+    let sources = program.feasibility().map(Source::Test).chain([Source::Level]).collect();
+    Some(Compactness { level: Some(level.clone()), bounds: vec![(variables.to_vec(), sources)], edges: Vec::new() })
+}
+
+fn confine(
+    program: &Program,
+    goal: Goal,
+    level: Option<&Form>,
+    sides: &[Condition],
+    facts: &Facts,
+) -> Option<Compactness> {
     let report = Compactness { level: level.cloned(), ..Compactness::default() };
     let (rows, closed, away) = (Vec::new(), Vec::new(), Vec::new());
     let mut region = Region {
         program,
-        facts: feasible_facts(program, facts),
+        facts: feasible_facts(program, &facts.with(sides)),
         curve: along(program, facts),
         rows,
         closed,
         away,
         report,
     };
+    sides.iter().for_each(|side| region.add(-&side.form, Vec::new(), true, Vec::new()));
     region.add_premises(goal, level);
     let mut derivations = 0..3;
     loop {

@@ -1,5 +1,6 @@
 //! The complete algebraic fallback: every real solution of equations in powers, roots and absolute values.
 
+use super::isolate::bounded_angles;
 use crate::model::Solutions;
 use crate::normal::{Atom, Facts, Form, Monomial, Point, Ring};
 use crate::number::Rat;
@@ -16,7 +17,8 @@ fn polynomials(equations: &[Form], others: &[Form]) -> Option<Polynomials> {
     let mut forms: Vec<Form> = equations.iter().map(Form::cleared).chain(others.iter().cloned()).collect();
     let mut next = 0;
     while let Some(form) = forms.get(next).cloned() {
-        forms.extend(form.powers().filter_map(|(atom, _)| atom.inner().cloned()));
+        let radicals = form.powers().filter(|(atom, _)| !matches!(atom, Atom::Call(Function::Sin | Function::Cos, _)));
+        forms.extend(radicals.filter_map(|(atom, _)| atom.inner().cloned()));
         next += 1;
     }
     let ring = Ring::of(forms.iter().map(Form::terms));
@@ -50,7 +52,7 @@ pub fn eliminate(
 ) -> Option<Solutions> {
     let poles: std::collections::BTreeSet<Form> =
         equations.iter().filter_map(|form| form.cleared().divide(form)).flat_map(|by| by.factors()).collect();
-    let attempt = |nonzero: Form| solve(equations, nonzero, objective, variables, unknowns);
+    let attempt = |nonzero: Form| solve(equations, nonzero, objective, variables, unknowns, facts);
     // Clearing denominators brings false solutions. So can a curve on which an unknown known to be non-zero vanishes.
     let first = attempt(poles.iter().cloned().product());
     let nonzero: Vec<Form> =
@@ -68,11 +70,29 @@ fn solve(
     objective: &Form,
     variables: &[Symbol],
     unknowns: &[Symbol],
+    facts: &Facts,
 ) -> Option<Solutions> {
+    // An angle is known through its sine and cosine, so it must not appear in any other way.
+    let is_angle = |angle: &Form| {
+        equations
+            .iter()
+            .flat_map(Form::powers)
+            .any(|(atom, _)| matches!(atom, Atom::Call(Function::Sin | Function::Cos, a) if a == angle))
+    };
+    let coordinates = |symbol: &Symbol| match Form::from(symbol) {
+        angle if is_angle(&angle) => {
+            [Function::Sin, Function::Cos].map(|function| Atom::Call(function, angle.clone()).into()).to_vec()
+        }
+        plain => vec![plain],
+    };
     let algebraic = !objective
         .any_power(&mut |atom, e| !matches!(atom, Atom::Symbol(s) if unknowns.contains(s)) || e.integer().is_none());
-    let others: Vec<Form> =
-        variables.iter().map(Form::from).chain([nonzero.clone()]).chain(algebraic.then(|| objective.clone())).collect();
+    let others: Vec<Form> = variables
+        .iter()
+        .flat_map(coordinates)
+        .chain([nonzero.clone()])
+        .chain(algebraic.then(|| objective.clone()))
+        .collect();
     let Polynomials { ring, equations: mut system } = polynomials(equations, &others)?;
     let generators = ring.variables();
     for (v, generator) in generators.iter().enumerate() {
@@ -98,7 +118,7 @@ fn solve(
             Component::Level { polynomial } => solutions.levels.extend(Form::real_roots(&polynomial)?),
             Component::Points { polynomial, coordinates } => {
                 for root in Form::real_roots(&polynomial)? {
-                    solutions.points.extend(point(&generators, &coordinates, &root)?);
+                    solutions.points.extend(points(&generators, &coordinates, &root, facts)?);
                 }
             }
         }
@@ -112,6 +132,15 @@ fn definition(ring: &Ring, v: usize, generator: &Monomial, unknowns: &[Symbol]) 
     let index = exponent.number()?.recip().to_i64()?;
     let (power, value) = match atom {
         Atom::Symbol(symbol) if unknowns.contains(symbol) => return Some(None),
+        Atom::Call(function @ (Function::Sin | Function::Cos), angle) => {
+            let alone = angle.as_symbol().is_some_and(|symbol| unknowns.contains(symbol))
+                && ring.polynomial(angle.terms(), false).is_none();
+            (alone && index == 1).then_some(())?;
+            if *function == Function::Sin {
+                return Some(None);
+            }
+            (2, Form::from(atom.clone()).pow(2).ok()?)
+        }
         Atom::Prime(_) | Atom::Group(_) => (index, Form::from(atom.clone())),
         Atom::Call(Function::Abs, inner) => (2 * index, inner * inner),
         Atom::Call(Function::Cbrt, inner) => (3 * index, inner.clone()),
@@ -121,18 +150,33 @@ fn definition(ring: &Ring, v: usize, generator: &Monomial, unknowns: &[Symbol]) 
     Some(Some(raised.add_scaled(&polynomial(ring, &value)?, &-Rat::ONE)))
 }
 
-/// The point at one root, unless it makes a radical negative.
-fn point(generators: &[Monomial], coordinates: &[Vec<Rat>], root: &Form) -> Option<Option<Point>> {
-    let mut point = Point::new();
-    for (generator, coordinate) in generators.iter().zip(coordinates) {
-        let ((atom, exponent), value) = (&generator.factors()[0], root.put_into(coordinate));
+/// The points at one root: none if it makes a radical negative, and several if an angle can go round.
+fn points(generators: &[Monomial], coordinates: &[Vec<Rat>], root: &Form, facts: &Facts) -> Option<Vec<Point>> {
+    let values: Vec<_> = generators
+        .iter()
+        .zip(coordinates)
+        .map(|(generator, coordinate)| (&generator.factors()[0], root.put_into(coordinate)))
+        .collect();
+    let mut points = vec![Point::new()];
+    for ((atom, exponent), value) in &values {
         let signed = exponent.integer().is_some() && !matches!(atom, Atom::Call(Function::Abs, _));
-        if !signed && value.constant_sign()? < 0 {
-            return Some(None);
-        }
-        if let Atom::Symbol(symbol) = atom {
-            point.insert(symbol.clone(), Facts::default().power(&value, &exponent.form().recip()?).ok()?);
-        }
+        let (symbol, choices) = match atom {
+            _ if !signed && value.constant_sign()? < 0 => return Some(Vec::new()),
+            Atom::Symbol(symbol) => (symbol, vec![facts.power(value, &exponent.form().recip()?).ok()?]),
+            Atom::Call(Function::Sin, angle) => {
+                let (_, cos) =
+                    values.iter().find(|((atom, _), _)| *atom == Atom::Call(Function::Cos, angle.clone()))?;
+                (angle.as_symbol()?, bounded_angles(angle, &value.tidy(), &cos.tidy(), facts)?)
+            }
+            _ => continue,
+        };
+        let extended = |choice: &Form| {
+            points
+                .iter()
+                .map(|point| point.clone().into_iter().chain([(symbol.clone(), choice.clone())]).collect())
+                .collect::<Vec<_>>()
+        };
+        points = choices.iter().flat_map(extended).collect();
     }
-    Some(Some(point))
+    Some(points)
 }

@@ -91,6 +91,23 @@ impl Isolated {
                 let value = self.quotient(&-b, a, facts)?;
                 self.invert(&high.mul(&low.recip()), &value, unknown, facts)
             }
+            _ if groups
+                .iter()
+                .all(|(power, c)| power.is_one() || (c.as_rational().is_some() && is_logarithm(power))) =>
+            {
+                let unit = Rat::content(
+                    &groups
+                        .iter()
+                        .filter(|(power, _)| !power.is_one())
+                        .filter_map(|(_, c)| c.as_rational())
+                        .collect::<Vec<_>>(),
+                );
+                self.solve(
+                    &(facts.exp(&form.numerator().scale(&unit.recip())).ok()? - Form::from(1)).cleared(),
+                    unknown,
+                    facts,
+                )
+            }
             _ => self.quadratic(&groups, unknown, facts),
         }
     }
@@ -163,6 +180,10 @@ impl Isolated {
     }
 }
 
+fn is_logarithm(power: &Monomial) -> bool {
+    matches!(power.factors(), [(Atom::Call(Function::Ln, _), exponent)] if exponent.integer() == Some(1))
+}
+
 /// Solves A(sin u) + B(sin u)·cos u = 0, where u is a multiple of an unknown that the facts bound.
 fn angles(form: &Form, unknown: &Symbol, facts: &Facts) -> Option<Vec<Form>> {
     let angle = form.powers().find_map(|(atom, _)| atom.inner().filter(|inner| inner.mentions(unknown)))?.clone();
@@ -180,24 +201,25 @@ fn angles(form: &Form, unknown: &Symbol, facts: &Facts) -> Option<Vec<Form>> {
     let b = at(&(&s).into(), &one)? - &a;
     let squared = if b.is_zero() { a } else { &a * &a - &b * &b * (&one - Form::from(&s).pow(2).ok()?) };
     let sines = isolate(&squared, &s, &Facts::default()).filter(|_| squared.symbols().len() == 1)?.values;
-    let turns = |k: i64| Form::from(Atom::Pi).scale(&(2 * k).into());
-    let bound =
-        |direction: i64, relation| (0..=MOST_TURNS).find(|k| facts.sign(&(&angle - turns(direction * k))).is(relation));
-    let (lowest, highest) = (-bound(-1, Ge)?, bound(1, Le)?);
     let mut values = Vec::new();
     for sin in sines {
         for cos in facts.roots_of(&(&one - &sin * &sin).tidy(), 2)? {
             if at(&sin, &cos)?.constant_sign()? == 0 {
-                let first = facts.angle(&sin, &cos)?;
-                let inside =
-                    |u: &Form| !facts.sign(&(u - turns(lowest))).is(Lt) && !facts.sign(&(u - turns(highest))).is(Gt);
-                values.extend(
-                    (lowest - 1..=highest).map(|k| &first + turns(k)).filter(inside).filter_map(|u| u.divide(&scale)),
-                );
+                values.extend(bounded_angles(&angle, &sin, &cos, facts)?.iter().filter_map(|u| u.divide(&scale)));
             }
         }
     }
     Some(values)
+}
+
+/// The values of `angle` with this sine and cosine, within the whole turns that the facts confine it to.
+pub fn bounded_angles(angle: &Form, sin: &Form, cos: &Form, facts: &Facts) -> Option<Vec<Form>> {
+    let turns = |k: i64| Form::from(Atom::Pi).scale(&(2 * k).into());
+    let bound =
+        |direction: i64, relation| (0..=MOST_TURNS).find(|k| facts.sign(&(angle - turns(direction * k))).is(relation));
+    let (lowest, highest, first) = (-bound(-1, Ge)?, bound(1, Le)?, facts.angle(sin, cos)?);
+    let inside = |u: &Form| !facts.sign(&(u - turns(lowest))).is(Lt) && !facts.sign(&(u - turns(highest))).is(Gt);
+    Some((lowest - 1..=highest).map(|k| &first + turns(k)).filter(inside).collect())
 }
 
 /// For terms of one sign that add up to zero: forms that must each be zero.

@@ -48,6 +48,16 @@ fn check(derivation: &Derivation) -> Checked {
             require(expected.as_ref() == Some(&inner.program.problem), "a reformulation")?;
             check(inner)?;
         }
+        Route::Signs(parts) => {
+            for (sign, part) in parts {
+                require(
+                    reformulate::signed(&derivation.program, sign).as_ref() == Some(&part.program.problem),
+                    "a regime's problem",
+                )?;
+                check(part)?;
+            }
+            require(derivation.answers == reformulate::gathered(parts), "the answers of the regimes")?;
+        }
     }
     answers::check(derivation)?;
     dual::check(derivation)?;

@@ -1,7 +1,7 @@
 //! Easier problems with the same optimisers.
 
 use super::isolate::vanishing_factors;
-use crate::model::{Equation, Program, Reformulation, Test};
+use crate::model::{Answer, Derivation, Equation, Program, Reformulation, Test};
 use crate::normal::{Condition, Facts, Form};
 use crate::syntax::Goal;
 use crate::syntax::{Comparison, Expr, Function, Problem, Relation, Symbol};
@@ -131,4 +131,26 @@ pub fn confined(program: &Program, tight: &[usize], set: &[Equation]) -> Problem
     // Any objective will do that is coercive and has no symmetry to share with the constraints.
     let square = |(k, symbol): (i64, &Symbol)| Expr::power(Expr::from(symbol).minus(&k.into()), 2.into());
     Problem { goals: vec![Goal::Minimize], objective: Expr::sum((1..).zip(program.variables()).map(square)), ..problem }
+}
+
+/// The problem for one sign of a parameter.
+pub fn signed(program: &Program, sign: &Condition) -> Option<Problem> {
+    let relation = if sign.form.content().is_negative() { sign.relation.reversed() } else { sign.relation };
+    let parameter =
+        Expr::from(sign.form.primitive().as_symbol().filter(|symbol| program.problem.parameters.contains(symbol))?);
+    let (assumption, mut problem) = (Comparison::new(parameter, relation, 0.into()), program.problem.clone());
+    if relation == Relation::Eq {
+        return Some(problem.with_values(&[assumption]));
+    }
+    problem.assumptions.push(assumption);
+    Some(problem)
+}
+
+/// The answers of each regime, with its sign added to their conditions.
+pub fn gathered(parts: &[(Condition, Derivation)]) -> Vec<Answer> {
+    let within = |sign: &Condition, answer: &Answer| Answer {
+        when: [std::slice::from_ref(sign), &answer.when].concat(),
+        ..answer.clone()
+    };
+    parts.iter().flat_map(|(sign, part)| part.answers.iter().map(move |answer| within(sign, answer))).collect()
 }

@@ -28,7 +28,7 @@ impl View<'_> {
         let multipliers = points
             .first()
             .filter(|_| program.goals().len() == 1 && points.len() == 1)
-            .map(|point| maths.assign(&program.multipliers(), point));
+            .map(|point| maths.assign(&self.multipliers(), point));
         points.sort_by(|a, b| self.reading_order(a, b));
         let first = points.first().map(|point| maths.assign(program.variables(), point)).unwrap_or_default();
         let root = outcome.value().map(|value| maths.presenter.neat(value)).and_then(|value| match value {
@@ -38,7 +38,10 @@ impl View<'_> {
             _ => None,
         });
         let value = outcome.value().map(|value| maths.number(value));
-        let long = first.len() > 1 || value.as_ref().is_some_and(|(text, _)| width(text) > 30);
+        let long = first.len() > 1
+            || value.as_ref().is_some_and(|(text, _)| {
+                width(text) > 30 || (text.contains("frac") && program.problem.parameters.len() > 1)
+            });
         json!({
             "goal": answer.goal,
             "when": maths.conditions(&answer.when),
@@ -76,6 +79,7 @@ impl View<'_> {
             "answer",
             json!({
                 "values": values,
+            "several_multipliers": self.multipliers().len() > 1,
                 "name": maths.symbol(&program.names.objective),
                 "variables": maths.tuple(&maths.symbols(program.variables())),
                 "answers": answers,

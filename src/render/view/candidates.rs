@@ -281,8 +281,11 @@ impl View<'_> {
             .count();
         let tabulated = search.cases.len() > MOST_WORKED
             && self.request.detail < Detail::Full
-            && search.irregular.iter().all(|i| i.kinks.is_empty());
-        let data = || json!({"goals": goals, "headings": self.headings(&[]), "rows": self.survivors(search), "repeated": sources <= 1 || (tabulated && goals.len() == 1)});
+            && search.irregular.iter().all(|i| {
+                i.kinks.is_empty()
+                    && i.singular.iter().flat_map(|case| case.branch.leaves()).all(|end| end.candidates().is_empty())
+            });
+        let data = || json!({"goals": goals, "headings": self.headings(&[]), "rows": self.survivors(search), "repeated": sources <= 1 || tabulated});
         Vec::from_iter((!goals.is_empty()).then(|| step("cases", "comparison", data())))
     }
 

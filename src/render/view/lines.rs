@@ -41,7 +41,7 @@ fn needed(branch: &Branch, first: Ref, values: &[Ref]) -> BTreeSet<Ref> {
         | End::Void { equations, .. }
         | End::Eliminated { equations, .. }
         | End::Open(equations) => equations.iter().copied().chain(values).collect(),
-        End::Broken { .. } | End::Points(_) => values.into_iter().collect(),
+        End::Broken { .. } | End::Conflict | End::Points(_) => values.into_iter().collect(),
     };
     for (at, line) in (first..after).zip(&branch.lines).rev() {
         if used.contains(&at) {
@@ -108,10 +108,15 @@ impl View<'_> {
         let first = path.cites.len() - skip;
         let earlier: Vec<Ref> = path.scope.solved().iter().map(|(at, ..)| *at).collect();
         let used = needed(branch, first, &earlier);
+        let unknowns = path.system.unknowns();
+        let is_number = |line: &Line| match &line.claim {
+            Claim::Values(_, values) if values.len() == 1 => Some(!values[0].mentions_any(&unknowns)),
+            _ => None,
+        };
         let alike = |a: &(Ref, &Line), b: &(Ref, &Line)| match (&a.1.by, &b.1.by) {
             (Move::Substitute { using: a, .. }, Move::Substitute { using: b, .. }) => a.iter().any(|at| b.contains(at)),
             (Move::Isolate { .. }, Move::Isolate { from }) => {
-                *from < a.0 && [a.1, b.1].iter().all(|line| matches!(&line.claim, Claim::Values(_, v) if v.len() == 1))
+                *from < a.0 && is_number(a.1).is_some() && is_number(a.1) == is_number(b.1)
             }
             (Move::Combine { aim: a, .. }, Move::Combine { aim: b, .. }) => a == b && matches!(a, Aim::Eliminate(_)),
             (a @ (Move::Linear { .. } | Move::Squares { .. }), b) => a == b,
@@ -186,7 +191,7 @@ impl View<'_> {
         } else if lines.iter().all(settled) {
             20
         } else {
-            8
+            7
         };
         let inline = claims.iter().map(|claim| width(claim) + 2).sum::<usize>() <= room;
         data["uses"] = json!(path.cite(&sources));
@@ -209,6 +214,7 @@ impl View<'_> {
         let maths = &self.maths;
         let (mut unknowns, mut known, mut forced, mut dropped, mut factored, mut count) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new(), None, 1);
+        let mut polynomial = None;
         for (_, line) in lines {
             let (Claim::Values(symbol, values), Some(form)) = (&line.claim, scope.form(line.by.uses()[0])) else {
                 continue;
@@ -228,6 +234,9 @@ impl View<'_> {
                 .is_some_and(|p| p.iter().filter(|c| !c.is_zero()).count() > 2 || p[0].is_zero())
                 && form.factors().len() > 1;
             factored = factored.or(reducible.then(|| maths.expr(&maths.presenter.factored(&form.primitive()))));
+            let named = values.iter().any(Form::holds_root) && !reducible;
+            polynomial =
+                polynomial.or(named.then(|| maths.expr(&maths.presenter.expanded(&form.cleared().primitive()))));
             count = values.len();
             unknowns.push(symbol);
         }
@@ -235,7 +244,7 @@ impl View<'_> {
             let mut seen = BTreeSet::new();
             list.retain(|item| seen.insert(item.clone()));
         }
-        json!({"unknowns": maths.symbols(unknowns), "known": known, "forced": forced, "dropped": dropped, "factored": factored, "count": count})
+        json!({"unknowns": maths.symbols(unknowns), "known": known, "forced": forced, "dropped": dropped, "factored": factored, "polynomial": polynomial, "count": count})
     }
 
     /// The signs that keep the factors of `form` from zero.
@@ -255,11 +264,11 @@ impl View<'_> {
     /// The equation at `from` in factors, unless it already is just the one that is claimed.
     fn factoring(&self, scope: &Scope, from: Ref, kept: &[Claim]) -> Value {
         let form = scope.form(from).unwrap_or(0.into());
-        let factored = self.maths.presenter.factored(&form.cleared().primitive());
+        let factored = self.maths.presenter.factored(&form.primitive());
         let plain = kept.len() == 1 && form.factors().len() == 1;
         let shown = (!plain && form.terms().len() > 1)
             .then(|| self.maths.compare(factored.signed().1, Relation::Eq, &Expr::from(0)));
-        json!({"factored": shown, "known": self.reasons(&form, scope), "cleared": form.cleared() != form})
+        json!({"factored": shown, "known": self.reasons(&form, scope)})
     }
 
     fn ending(&self, path: Path, end: &End, label: &str) -> Vec<Value> {
@@ -302,6 +311,7 @@ impl View<'_> {
             End::Broken { test, value } => {
                 vec![step("lines", "broken", json!({"failure": maths.failure(*test, value)}))]
             }
+            End::Conflict => vec![step("lines", "conflict", json!({}))],
             End::Points(_) => vec![points(&back)],
             End::Family { set, value, .. } => {
                 vec![step(
@@ -332,12 +342,6 @@ impl View<'_> {
             }
             End::Open(equations) => vec![cited("open", equations, json!({}))],
             End::Split { from, arms } => {
-                let otherwise = |arm: &Branch| match &arm.lines[0].claim {
-                    Claim::Equation(equation) => {
-                        Some(maths.compare(&maths.presenter.termwise(&equation.form()), Relation::Ne, &0.into()))
-                    }
-                    _ => None,
-                };
                 let arm = |(k, arm): (usize, &Branch)| {
                     let (claim, label) =
                         (self.claim(&arm.lines[0]), format!("{label}{}", (b'a' + (k % 26) as u8) as char));
@@ -351,7 +355,7 @@ impl View<'_> {
                     step(
                         "lines",
                         "arm",
-                        json!({"label": label, "assume": claim, "otherwise": arms[..k].iter().filter_map(otherwise).collect::<Vec<_>>(), "steps": self.branch(inner, arm, 1, &format!("{label}."))}),
+                        json!({"label": label, "assume": claim, "otherwise": k > 0 && matches!(arm.lines[0].claim, Claim::Equation(_)), "last": k + 1 == arms.len(), "steps": self.branch(inner, arm, 1, &format!("{label}."))}),
                     )
                 };
                 let claims: Vec<Claim> = arms.iter().map(|arm| arm.lines[0].claim.clone()).collect();

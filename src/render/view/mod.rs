@@ -78,6 +78,12 @@ impl<'a> View<'a> {
         View { derivation, maths, request, constraint_keys, stationarity_keys, lagrangian_keys, slackness_keys }
     }
 
+    /// The multipliers that the page has introduced.
+    fn multipliers(&self) -> Vec<crate::syntax::Symbol> {
+        let shown = self.derivation.innermost().0.program.multipliers();
+        self.maths.program.multipliers().into_iter().filter(|multiplier| shown.contains(multiplier)).collect()
+    }
+
     fn wants(&self, part: Part) -> bool {
         self.request.parts.is_empty() || self.request.parts.contains(&part)
     }
@@ -96,6 +102,13 @@ impl<'a> View<'a> {
     fn solution(&mut self) -> Vec<Value> {
         match &self.derivation.route {
             Route::Direct(search) => self.direct(search),
+            Route::Signs(parts) => {
+                let regime = |(sign, part): &(_, Derivation)| {
+                    let steps = View::new(part, self.request, self.maths.count).solution();
+                    step("setup", "regime", json!({"sign": self.maths.condition(sign), "steps": steps}))
+                };
+                parts.iter().map(regime).collect()
+            }
             Route::Via(how, inner) => {
                 let inner_steps = View::new(inner, self.request, self.maths.count).solution();
                 [vec![self.reformulation(how, inner)], inner_steps, self.return_from(how, inner)].concat()
@@ -120,7 +133,7 @@ impl<'a> View<'a> {
         let (early, late) = if guessed { (theorem, Vec::new()) } else { (Vec::new(), theorem) };
         let regularity = search.irregular.as_ref().map(|irregular| self.irregular(irregular)).unwrap_or_default();
         steps.extend([existence, regularity, early, self.cases(search)].concat());
-        let by_theorem = |outcome: &Outcome| matches!(outcome, Outcome::Optimal { proof, .. } if !matches!(proof, Optimality::Comparison(_)));
+        let by_theorem = |outcome: &Outcome| matches!(outcome, Outcome::Optimal { proof, .. } if !matches!(proof, Optimality::Comparison(_) | Optimality::Sign));
         if let [only] = &answers[..]
             && by_theorem(&only.outcome)
         {

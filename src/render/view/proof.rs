@@ -21,13 +21,15 @@ impl View<'_> {
             convex.hessian.iter().map(|row| row.iter().map(|entry| entry.scale(&sign.into())).collect()).collect();
         let is_diagonal = (0..size).all(|i| (0..size).all(|j| i == j || hessian[i][j].is_zero()));
         let diagonal: Vec<&Form> = (0..size).map(|i| &hessian[i][i]).collect();
-        let small = size <= LARGEST_SHOWN && hessian.iter().flatten().map(Form::size).sum::<usize>() < 60;
+        let small = size <= LARGEST_SHOWN
+            && !hessian.iter().flatten().any(Form::holds_root)
+            && hessian.iter().flatten().map(Form::size).sum::<usize>() < 60;
         let minor = |k: usize| {
             Some(maths.form(&determinant(&hessian[..k].iter().map(|row| row[..k].to_vec()).collect::<Vec<_>>())?))
         };
         let (shape, entries) = match diagonal.first() {
             _ if hessian.iter().flatten().all(Form::is_zero) => ("linear", Vec::new()),
-            Some(only) if size == 1 => ("single", vec![maths.form(only)]),
+            Some(only) if size == 1 => ("single", vec![maths.cell(only)]),
             Some(first) if is_diagonal && first.as_rational().is_some() && diagonal.iter().all(|d| d == first) => (
                 "scalar",
                 vec![
@@ -36,7 +38,7 @@ impl View<'_> {
                 ],
             ),
             _ if is_diagonal && size <= 2 * LARGEST_SHOWN => {
-                ("diagonal", diagonal.iter().map(|entry| maths.form(entry)).collect())
+                ("diagonal", diagonal.iter().map(|entry| maths.cell(entry)).collect())
             }
             _ if small => ("matrix", (1..=size).filter(|_| convex.strict || size == 2).filter_map(minor).collect()),
             _ => ("large", Vec::new()),
@@ -52,12 +54,12 @@ impl View<'_> {
             flat.values.iter().map(|(symbol, value)| maths.equals(&maths.symbol(symbol), &[value])).collect::<Vec<_>>()
         });
         Some(json!({
-            "function": (*proof != Optimality::Convex || solved.is_some()).then(|| maths.expr(&maths.presenter.termwise(&found.function.scale(&sign.into())))),
+            "function": ((*proof != Optimality::Convex || solved.is_some()) && !found.function.holds_root()).then(|| maths.expr(&maths.presenter.termwise(&found.function.scale(&sign.into())))),
             "along": solved,
             "curvature": self.curvature(&found.convex, sign),
             "curved": found.constraints.iter().map(constraint).collect::<Vec<_>>(),
             "multipliers": maths.assign(&program.multipliers(), point),
-            "point": maths.place(program.variables(), point),
+            "point": maths.assign(program.variables(), point),
             "restricted": !program.is_quadratic() && (!program.domain.is_empty() || !found.convex.hessian.iter().flatten().all(Form::is_constant) && !program.inequalities().is_empty()),
         }))
     }
@@ -84,8 +86,24 @@ impl View<'_> {
         });
         let shown: Option<Vec<String>> = bounds.iter().filter(|bound| bound.terms.len() > 1).map(inequality).collect();
         let shown = shown.filter(|shown| !nested && !shown.is_empty());
+        let sides = bounds
+            .iter()
+            .flat_map(|bound| bound.terms.iter().filter(|_| bound.terms.len() == 1).chain([&bound.product]));
+        let powers = |side: &Form| {
+            Some(
+                maths.form(
+                    &side
+                        .collect(&mut |s| program.variables().contains(s))?
+                        .pop_first()
+                        .filter(|(m, _)| !m.is_one())?
+                        .0
+                        .into(),
+                ),
+            )
+        };
+        let products: Vec<String> = sides.filter_map(powers).collect();
         Some(
-            json!({"count": shown.as_ref().map(Vec::len), "means": shown.map(|shown| maths.lines(shown)), "point": maths.place(program.variables(), point), "stationarity_ids": self.stationarity_keys}),
+            json!({"products": products, "count": shown.as_ref().map(Vec::len), "means": shown.map(|shown| maths.lines(shown)), "point": maths.place(program.variables(), point), "stationarity_ids": self.stationarity_keys}),
         )
     }
 
@@ -94,13 +112,14 @@ impl View<'_> {
         let (maths, program) = (&self.maths, self.maths.program);
         let mut steps: Vec<Value> = Vec::new();
         for answer in &self.derivation.answers {
-            let Outcome::Optimal { points, proof, extent, .. } = &answer.outcome else { continue };
+            let Outcome::Optimal { value, points, proof, extent } = &answer.outcome else { continue };
             let facts = &program.given.with(&answer.when);
             let (kind, data) = match proof {
                 Optimality::Convex => ("convex", self.convexity(answer, proof, &points[0], facts)),
                 Optimality::LogConcave => ("log_concave", self.convexity(answer, proof, &points[0], facts)),
                 Optimality::Lagrangian => ("lagrangian", self.convexity(answer, proof, &points[0], facts)),
                 Optimality::Geometric => ("means", self.means(answer, &points[0], facts)),
+                Optimality::Sign => ("sign", Some(json!({"value": maths.cell(value)}))),
                 Optimality::Comparison(_) | Optimality::Inherited => continue,
             };
             let general = matches!(proof, Optimality::Convex | Optimality::LogConcave);

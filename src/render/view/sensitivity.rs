@@ -93,7 +93,7 @@ impl View<'_> {
                     "level": maths.symbol(&program.names.level),
                     "value_name": maths.symbol(&program.names.value),
                     "prices": priced.into_iter().map(price).collect::<Vec<_>>(),
-                    "free": free.len(),
+                    "free": free.iter().filter(|&&i| self.multipliers().contains(&program.constraints[i].multiplier)).count(),
                     "nudge": sensitivity.nudge.as_ref().and_then(|nudge| self.nudge(nudge, point, value)),
                 }),
             ));

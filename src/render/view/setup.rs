@@ -20,11 +20,32 @@ impl View<'_> {
                 |c: &Comparison| matches!(c.left, Expr::Symbol(_)) && c.label.is_none() && c.relation != Relation::Eq;
             bound(a) && bound(b) && (a.relation, &a.right) == (b.relation, &b.right)
         };
+        let maths = &self.maths;
         let run = |run: &[Comparison]| {
-            let names: String = run[..run.len() - 1].iter().map(|c| self.maths.expr(&c.left) + ", ").collect();
-            json!({"claim": names + &self.maths.comparison(&run[run.len() - 1]), "label": run[0].label})
+            let names: String = run[..run.len() - 1].iter().map(|c| maths.expr(&c.left) + ", ").collect();
+            json!({"claim": names + &maths.comparison(&run[run.len() - 1]), "label": run[0].label})
         };
-        comparisons.chunk_by(alike).flat_map(|chunk| chunk.chunks(12)).map(run).collect()
+        let is_range = |low: &Comparison, high: &Comparison| {
+            low.left == high.left
+                && low.span == high.span
+                && matches!((low.relation, high.relation), (Relation::Ge | Relation::Gt, Relation::Le | Relation::Lt))
+        };
+        let (mut items, mut rest) = (Vec::new(), comparisons);
+        while !rest.is_empty() {
+            let plain = rest.windows(2).position(|pair| is_range(&pair[0], &pair[1])).unwrap_or(rest.len());
+            items.extend(rest[..plain].chunk_by(alike).flat_map(|chunk| chunk.chunks(12)).map(run));
+            if let [low, high, ..] = &rest[plain..] {
+                let claim = format!(
+                    "{} {} {}",
+                    maths.expr(&low.right),
+                    maths.relation(low.relation.reversed()),
+                    maths.comparison(high)
+                );
+                items.push(json!({"claim": claim, "label": low.label}));
+            }
+            rest = &rest[rest.len().min(plain + 2)..];
+        }
+        items
     }
 
     pub(super) fn problem(&self) -> Value {
@@ -42,7 +63,8 @@ impl View<'_> {
                 "objective": objective,
                 "constraints": constraints,
                 "parameters": maths.symbols(&program.problem.parameters),
-                "assumptions": maths.conditions(&program.assumptions),
+                "assumptions": self.listed(&program.problem.assumptions),
+            "implied": maths.conditions(program.assumptions.iter().skip(program.problem.assumptions.len())),
                 "long": length > 110 || constraints.len() > 5,
             }),
         )
@@ -114,7 +136,7 @@ impl View<'_> {
                         "name": name,
                         "inner": maths.symbol(&inner.program.names.objective),
                         "value": maths.equals(&name, &[value]),
-                        "multipliers": maths.assign(&program.multipliers(), &points[0]).into_iter().filter(|_| scaled).collect::<Vec<_>>(),
+                        "multipliers": maths.assign(&self.multipliers(), &points[0]).into_iter().filter(|_| scaled).collect::<Vec<_>>(),
                     }),
                 ))
             }
@@ -185,7 +207,12 @@ impl View<'_> {
             };
             format!("{} = {}", maths.symbol(&constraint.name), maths.compare(&body, relation, &0.into()))
         };
-        let constraints = maths.show((0..program.constraints.len()).map(standard));
+        let standards = (0..program.constraints.len()).map(standard);
+        let constraints = if (2..=3).contains(&program.equalities().len()) && program.constraints.len() <= 4 {
+            maths.show_apart(standards)
+        } else {
+            maths.show(standards)
+        };
         let penalties = self.penalties();
         let whole = Expr::sum([program.problem.objective.clone()].into_iter().chain(penalties.clone()));
         let lagrangian = maths.show([maths.compare(&(&names.lagrangian).into(), Relation::Eq, &whole)]);
