@@ -314,7 +314,10 @@ impl<'a> Work<'a> {
             Choice::Cancel(k) => {
                 let from = self.take(*k)?;
                 let [only] = &vanishing_factors(&self.scope.form(from)?, &self.scope.facts)[..] else { return None };
-                self.derive(self.oriented(only), Move::Cancel { from });
+                match self.scope.form(from)? {
+                    form if form.primitive() == only.primitive() => self.reopen(from, form),
+                    _ => self.derive(self.oriented(only), Move::Cancel { from }),
+                }
             }
             Choice::Factor(k) => {
                 let from = self.take(*k)?;

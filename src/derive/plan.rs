@@ -166,6 +166,7 @@ fn stop(mut work: Work) -> Option<Plan> {
     let remaining: Vec<Ref> = (0..work.open.len()).map(|k| work.cite(k)).collect::<Option<_>>()?;
     let primal_only = |at: &Ref| work.scope.form(*at).is_some_and(|form| !form.mentions_any(&system.multipliers));
     if remaining.len() < work.unsolved.len() && remaining.iter().all(primal_only) {
+        let sides = (0..work.scope.claims.len()).filter(|&at| matches!(work.scope.claims[at], Claim::Sign(_)));
         let equations: Vec<Ref> = work
             .scope
             .solved()
@@ -173,6 +174,7 @@ fn stop(mut work: Work) -> Option<Plan> {
             .map(|(at, ..)| *at)
             .filter(primal_only)
             .chain(remaining.iter().copied())
+            .chain(sides)
             .collect();
         if let Some(value) = family_value(system, &work.scope, &equations) {
             let set = equations.iter().map(|&at| work.scope.equation(at)).collect::<Option<_>>()?;

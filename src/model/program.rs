@@ -92,7 +92,8 @@ impl Program {
     pub fn new(problem: Problem, notation: &Notation) -> Result<Program, InputError> {
         let (assumptions, domain) = assumptions_and_domain(&problem)?;
         let given = Facts::default().with(&assumptions);
-        let facts = given.with(&domain);
+        // Contradictory facts would prove anything. The problem is then infeasible, which is shown without them.
+        let facts = Some(given.with(&domain)).filter(|facts| !facts.are_contradictory()).unwrap_or(given.clone());
         let form = |expr, span| facts.form(expr).map_err(|fault| refusal(span, fault));
         let priced = matches!(notation.style, Style::Price | Style::Gradient);
         let sense = if problem.goals.len() > 1 && priced { Goal::Maximize } else { problem.goals[0] };

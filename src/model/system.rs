@@ -1,9 +1,9 @@
 //! The equations of one case, and the tests that its solutions must pass.
 
 use super::Program;
-use crate::normal::{Condition, Facts, Form, Point, determinant};
+use crate::normal::{Atom, Condition, Facts, Form, Point, determinant};
 use crate::number::subsets;
-use crate::syntax::{Relation, Symbol};
+use crate::syntax::{Function, Relation, Symbol};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Equation {
@@ -14,6 +14,18 @@ pub struct Equation {
 impl Equation {
     pub fn zero(left: Form) -> Equation {
         Equation { left, right: 0.into() }
+    }
+
+    /// |u| = u, which says that u is not negative.
+    pub fn side(u: &Form) -> Equation {
+        let size = Form::from(Atom::Call(Function::Abs, u.primitive()));
+        Equation { left: size, right: u.scale(&u.content().abs().recip()) }
+    }
+
+    /// The inequality that this equation is, if it has the shape of [`Equation::side`].
+    pub fn as_side(&self) -> Option<Condition> {
+        (!self.right.is_constant() && *self == Equation::side(&self.right))
+            .then(|| Condition::new(self.right.clone(), Relation::Ge))
     }
 
     pub fn form(&self) -> Form {

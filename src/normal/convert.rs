@@ -72,6 +72,14 @@ impl Facts {
         self.rewrite(form, &|atom| matches!(atom, Atom::Symbol(s) if s == symbol).then(|| value.clone()))
     }
 
+    /// Drops the absolute values whose signs are known.
+    pub fn without_bars(&self, form: &Form) -> Option<Form> {
+        self.rewrite(form, &|atom| {
+            if let Atom::Call(Function::Abs, inner) = atom { self.apply(Function::Abs, inner).ok() } else { None }
+        })
+        .ok()
+    }
+
     /// Replaces each atom for which `value` has one.
     pub fn rewrite(&self, form: &Form, value: &dyn Fn(&Atom) -> Option<Form>) -> Result<Form, Fault> {
         let touched = |form: &Form| form.any_power(&mut |atom, _| value(atom).is_some());

@@ -12,6 +12,8 @@ mod monomial;
 mod present;
 mod ring;
 mod signs;
+#[cfg(test)]
+mod tests;
 mod trig;
 
 pub use calculus::determinant;

@@ -200,7 +200,9 @@ impl Presenter {
             let (logarithm, cofactor) = monomial.partition(|(atom, _)| matches!(atom, Atom::Call(Function::Ln, _)));
             match logarithm.factors() {
                 [(Atom::Call(_, argument), once)]
-                    if once.integer() == Some(1) && !argument.mentions_any(&self.variables) =>
+                    if once.integer() == Some(1)
+                        && !argument.mentions_any(&self.variables)
+                        && !argument.mentions_any(&self.multipliers) =>
                 {
                     groups.entry(cofactor).or_default().push((monomial.clone(), argument.clone(), c.clone()));
                 }

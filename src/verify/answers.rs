@@ -276,14 +276,16 @@ impl Claimed<'_> {
 
 /// The objective's one value at the feasible points that satisfy `set`.
 pub fn value_on(program: &Program, set: &[Equation], facts: &Facts) -> Option<Form> {
+    let sides: Vec<Condition> = set.iter().filter_map(Equation::as_side).collect();
     let forms: Vec<Form> = set
         .iter()
+        .filter(|equation| equation.as_side().is_none())
         .map(Equation::form)
         .chain(program.equalities().iter().map(|&i| program.constraints[i].form.clone()))
         .collect();
     let flat = Flat::of(&forms, program.variables(), &facts.with(&program.domain))?;
     let rest: Vec<Form> = forms.iter().map(|form| flat.restrict(form)).collect::<Option<_>>()?;
-    constant_on(&flat.restrict(&program.objective)?, &rest, program.variables())
+    constant_on(&flat.restrict(&facts.with(&sides).without_bars(&program.objective)?)?, &rest, program.variables())
 }
 
 /// Whether every optimiser of the closed problem breaks a strict inequality of `program`.

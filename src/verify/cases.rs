@@ -184,16 +184,17 @@ pub fn broken(system: &System, scope: &Scope, test: Test) -> Option<Form> {
 
 /// The objective's one value where the equations hold.
 pub fn family_value(system: &System, scope: &Scope, equations: &[Ref]) -> Option<Form> {
-    let mut sides = (0..scope.claims.len()).filter(|&at| matches!(scope.claims[at], Claim::Sign(_)));
-    let (mut objective, mut curves) =
-        (sides.try_fold(system.program.objective.clone(), |form, at| scope.put(&form, at))?, Vec::new());
+    let sides = equations.iter().filter(|&&at| matches!(scope.claims.get(at), Some(Claim::Sign(_))));
+    let signs: Vec<Condition> = sides.filter_map(|&at| scope.equation(at)?.as_side()).collect();
+    let (mut objective, mut curves) = (system.facts.with(&signs).without_bars(&system.program.objective)?, Vec::new());
     for &at in equations {
         let form = scope.form(at).filter(|form| !form.mentions_any(&system.multipliers))?;
         match &scope.claims[at] {
             Claim::Values(symbol, values) => {
                 objective = system.facts.substitute_one(&objective, symbol, &values[0]).ok()?
             }
-            _ => curves.push(form),
+            Claim::Equation(_) => curves.push(form),
+            Claim::Sign(_) => {}
         }
     }
     constant_on(&objective, &curves, &system.unknowns()).map(|value| value.tidy())

@@ -210,7 +210,7 @@ pub fn binding(program: &Program, point: &Point, facts: &Facts) -> Vec<usize> {
 
 /// For a quadratic programme proved optimal at `point`: linear equations that cut the optimisers out of the feasible set.
 pub fn optimal_face(program: &Program, point: &Point, facts: &Facts) -> Option<Vec<Equation>> {
-    let tight = binding(program, point, facts);
+    let tight = super::points::has_multipliers(program, point).then(|| binding(program, point, facts))?;
     let decided = |i: &usize| tight.contains(i) || point[&program.constraints[*i].multiplier].is_zero();
     (program.is_quadratic() && program.inequalities().iter().all(decided)).then_some(())?;
     let flat = linear_flat(program, &tight, facts)?;

@@ -13,6 +13,8 @@ pub mod reformulate;
 pub mod scope;
 pub mod second_order;
 pub mod sensitivity;
+#[cfg(test)]
+mod tests;
 
 use crate::model::{Derivation, Route};
 

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use super::isolate::{implies, isolate, squares};
 use crate::model::{Claim, Equation, Line, Move, Ref, System};
-use crate::normal::{Atom, Condition, Facts, Fault, Form, Monomial, Point, Signs};
+use crate::normal::{Condition, Facts, Fault, Form, Monomial, Point, Signs};
 use crate::number::Rat;
 use crate::poly::matrix::echelon;
-use crate::syntax::{Function, Relation, Symbol};
+use crate::syntax::{Relation, Symbol};
 
 /// The most combinations of values at one leaf.
 const MOST_POINTS: usize = 256;
@@ -41,7 +41,8 @@ impl Scope {
             Claim::Values(symbol, values) if values.len() == 1 => {
                 Some(Equation { left: symbol.into(), right: values[0].clone() })
             }
-            Claim::Values(..) | Claim::Sign(_) => None,
+            Claim::Values(..) => None,
+            Claim::Sign(side) => Some(Equation::side(&side.form)),
         }
     }
 
@@ -78,14 +79,11 @@ impl Scope {
 
     /// `form` with the value on line `at` put in, or without the absolute values that its sign settles.
     pub fn put(&self, form: &Form, at: Ref) -> Option<Form> {
-        let unbarred = |atom: &Atom| {
-            if let Atom::Call(Function::Abs, inner) = atom { self.facts.apply(Function::Abs, inner).ok() } else { None }
-        };
         match self.claims.get(at)? {
             Claim::Values(symbol, values) if values.len() == 1 => {
                 self.facts.substitute_one(form, symbol, &values[0]).ok()
             }
-            Claim::Sign(_) => self.facts.rewrite(form, &unbarred).ok(),
+            Claim::Sign(_) => self.facts.without_bars(form),
             _ => None,
         }
     }

@@ -98,7 +98,9 @@ impl View<'_> {
                 .iter()
                 .all(|c| value(&c.form).is_some_and(|v| program.given.sign(&v).is(c.relation)))
                 .then_some(())?;
-            Some(json!({"at": maths.form(&at[multiplier]), "value": maths.cell(&value(&function.value)?)}))
+            Some(
+                json!({"at": maths.form(&at[multiplier]), "value": value(&function.value).map(|value| maths.decimal(&value).filter(|_| value.as_rational().is_none()).unwrap_or_else(|| maths.cell(&value)))?}),
+            )
         };
         Some((-2..=2).filter_map(sample).collect())
     }
@@ -208,7 +210,7 @@ impl View<'_> {
                     "recovered": recovers.then(|| maths.assign(program.variables(), point)),
                     "linear": (0..multipliers.len()).all(|i| program.is_linear(i)),
                     "convex": convex,
-                    "slater": dual.slater.as_ref().map(|point| maths.place(program.variables(), point)),
+                    "slater": dual.slater.as_ref().map(|point| maths.assign(program.variables(), point)),
                 }))
             }
             DualOptimum::Limit(curve) => {

@@ -81,6 +81,9 @@ impl Maths<'_> {
     }
 
     pub fn equation(&self, equation: &Equation) -> String {
+        if let Some(side) = equation.as_side() {
+            return self.condition(&side);
+        }
         self.compare(&self.presenter.termwise(&equation.left), Relation::Eq, &self.presenter.termwise(&equation.right))
     }
 

@@ -361,6 +361,7 @@ impl View<'_> {
                 "inequalities": program.inequalities().iter().map(inequality).collect::<Option<Vec<_>>>()?,
                 "reversed": program.notation.reverses(program.sense),
                 "stationarity_ids": self.stationarity_keys,
+            "has_equalities": !program.equalities().is_empty(),
             }),
         ))
     }

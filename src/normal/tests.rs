@@ -1,0 +1,122 @@
+//! Random expressions, with floating-point evaluation as the oracle.
+
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg64;
+
+use super::{Condition, Facts, Form, Point, Presenter, Signs};
+use crate::number::Rat;
+use crate::syntax::{Expr, Function, Relation, Symbol, read_expression};
+
+const NAMES: [&str; 3] = ["x", "y", "z"];
+
+fn random(rng: &mut Pcg64, depth: u32) -> Expr {
+    let kind = rng.random_range(if depth == 0 { 0..3 } else { 0..12 });
+    let pick = rng.random_range(0..60);
+    let mut next = || Box::new(random(rng, depth - 1));
+    match kind {
+        0 => Expr::Integer((pick as i64 % 5 + 1).into()),
+        1 | 2 => Expr::Symbol(Symbol::new(NAMES[pick % 3])),
+        3 | 4 => Expr::Sum(vec![*next(), *next()]),
+        5 => Expr::Sum(vec![*next(), Expr::Neg(next())]),
+        6 | 7 => Expr::Product(vec![*next(), *next()]),
+        8 => Expr::Quotient(next(), next()),
+        9 => Expr::Power(
+            next(),
+            Box::new([Expr::from(2), (-1).into(), (&Rat::new(2, 3)).into(), (&Symbol::new("z")).into()][pick % 4].clone()),
+        ),
+        _ => Expr::Call(
+            [Function::Sqrt, Function::Ln, Function::Exp, Function::Abs, Function::Sin, Function::Cbrt][pick % 6],
+            next(),
+        ),
+    }
+}
+
+fn evaluate(expr: &Expr, at: [f64; 3]) -> f64 {
+    let value = |expr: &Expr| evaluate(expr, at);
+    let result = match expr {
+        Expr::Integer(n) | Expr::Decimal(n) => n.to_f64(),
+        Expr::Symbol(symbol) => at[NAMES.iter().position(|name| *name == symbol.name()).unwrap()],
+        Expr::Pi => std::f64::consts::PI,
+        Expr::E => std::f64::consts::E,
+        Expr::Neg(a) => -value(a),
+        Expr::Sum(terms) => terms.iter().map(value).sum(),
+        Expr::Product(factors) => factors.iter().map(value).product(),
+        Expr::Quotient(a, b) => value(a) / value(b),
+        Expr::Power(a, b) => value(a).powf(value(b)),
+        Expr::Call(Function::Sqrt, a) => value(a).sqrt(),
+        Expr::Call(Function::Cbrt, a) => value(a).cbrt(),
+        Expr::Call(Function::Ln, a) => value(a).ln(),
+        Expr::Call(Function::Exp, a) => value(a).exp(),
+        Expr::Call(Function::Abs, a) => value(a).abs(),
+        Expr::Call(Function::Sin, a) => value(a).sin(),
+        Expr::Call(Function::Cos, a) => value(a).cos(),
+        Expr::Call(..) | Expr::Root(..) => f64::NAN,
+    };
+    if result.abs() < 1e6 { result } else { f64::NAN }
+}
+
+/// Each expression with its form under x > 0 and 0 < z < 1, and a point where both are defined.
+fn samples(seed: u64) -> Vec<(Expr, Form, Facts, [Rat; 3])> {
+    let mut rng = Pcg64::seed_from_u64(seed);
+    let [x, _, z] = NAMES.map(|name| Form::from(&Symbol::new(name)));
+    let facts = Facts::default().with(&[x, Form::from(1) - &z, z].map(|form| Condition::new(form, Relation::Gt)));
+    let mut sample = || {
+        let expr = random(&mut rng, 3);
+        let at = [
+            Rat::new(rng.random_range(1..40), 13),
+            Rat::new(rng.random_range(-20..20) * 2 + 1, 17),
+            Rat::new(rng.random_range(1..11), 11),
+        ];
+        let form = facts.form(&expr).ok().filter(|_| evaluate(&expr, at.each_ref().map(Rat::to_f64)).abs() > 1e-6)?;
+        Some((expr, form, facts.clone(), at))
+    };
+    (0..1500).filter_map(|_| sample()).collect()
+}
+
+fn assert_close(a: f64, b: f64, tolerance: f64, expr: &Expr) {
+    assert!(a.is_nan() || (a - b).abs() <= tolerance * (1.0 + b.abs()), "{expr}: {a} is not {b}");
+}
+
+#[test]
+fn printing_and_reading_give_back_the_form() {
+    for (expr, form, facts, _) in samples(4) {
+        for text in [expr.to_string(), expr.latex()] {
+            let read = read_expression(&text).unwrap_or_else(|error| panic!("{text}: {error}"));
+            assert_eq!(facts.form(&read).ok().map(|again| (again - &form).is_zero()), Some(true), "{text}");
+        }
+    }
+}
+
+#[test]
+fn forms_keep_the_value_and_the_sign() {
+    for (expr, form, facts, at) in samples(5) {
+        let floats = at.each_ref().map(Rat::to_f64);
+        let (expected, presenter) = (
+            evaluate(&expr, floats),
+            Presenter { facts: facts.clone(), variables: vec![Symbol::new("x")], ..Presenter::default() },
+        );
+        for shown in
+            [presenter.neat(&form), presenter.expanded(&form), presenter.factored(&form), presenter.termwise(&form)]
+        {
+            assert_close(evaluate(&shown, floats), expected, 1e-6, &expr);
+        }
+        let point: Point = NAMES.map(Symbol::new).into_iter().zip(at.map(Form::from)).collect();
+        assert_close(
+            facts.substitute(&form, &point).unwrap_or_else(|_| panic!("{expr}")).approximate().unwrap_or(f64::NAN),
+            expected,
+            1e-6,
+            &expr,
+        );
+        assert_ne!(facts.sign(&form) & Signs::of(expected.signum() as i32), Signs::NONE, "{expr}");
+    }
+}
+
+#[test]
+fn derivatives_match_difference_quotients() {
+    for (expr, form, _, at) in samples(6) {
+        let [x, y, z] = at.each_ref().map(Rat::to_f64);
+        let quotient = (evaluate(&expr, [x + 1e-6, y, z]) - evaluate(&expr, [x - 1e-6, y, z])) / 2e-6;
+        let slope = evaluate(&Presenter::default().expanded(&form.derivative(&Symbol::new("x"))), [x, y, z]);
+        assert_close(quotient, if slope.is_nan() { quotient } else { slope }, 1e-3, &expr);
+    }
+}

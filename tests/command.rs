@@ -1,0 +1,103 @@
+//! The command line: exit codes, files, configuration, and users' text.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+const LINE: &str = "minimize x^2 + y^2 subject to x + y = 1";
+
+fn run(folder: &Path, arguments: &[&str]) -> (i32, String, String) {
+    let output = Command::new(env!("CARGO_BIN_EXE_tangency"))
+        .args(arguments)
+        .current_dir(folder)
+        .env("PATH", "")
+        .output()
+        .unwrap();
+    (
+        output.status.code().unwrap(),
+        String::from_utf8(output.stdout).unwrap(),
+        String::from_utf8(output.stderr).unwrap(),
+    )
+}
+
+#[test]
+fn exit_codes_tell_answers_from_bad_input_and_open_problems() {
+    let folder = tempfile::tempdir().unwrap();
+    assert_eq!(run(folder.path(), &["solve", "min x st x >= 1, x <= 0"]).0, 0);
+    assert_eq!(run(folder.path(), &["solve", "min x^2 + exp(x)", "--parts", "setup"]).0, 0);
+    let (code, page, message) = run(folder.path(), &["solve", "min x^2 + exp(x)"]);
+    assert!(code == 3 && page.contains("**not found**") && message.contains("not fully decided"));
+    let (code, page, message) = run(folder.path(), &["solve", "missing.opt"]);
+    assert!(code == 2 && page.is_empty() && message.contains("missing.opt"));
+    let (code, _, message) = run(folder.path(), &["solve", LINE, "-o", "page.pdf"]);
+    assert!(code == 2 && message.contains("needs a TeX engine"));
+}
+
+#[test]
+fn nothing_is_lost_to_a_failure_or_to_a_careless_name() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("key.md"), "old").unwrap();
+    fs::write(folder.path().join("p.txt"), LINE).unwrap();
+    assert_eq!(run(folder.path(), &["solve", "min 1/2x", "-o", "key.md"]).0, 2);
+    assert_eq!(run(folder.path(), &["solve", "p.txt", "-o", "./p.txt"]).0, 2);
+    assert_eq!(fs::read_to_string(folder.path().join("key.md")).unwrap(), "old");
+    assert_eq!(fs::read_to_string(folder.path().join("p.txt")).unwrap(), LINE);
+    assert_eq!(run(folder.path(), &["solve", "p.txt", "-o", "key.tex"]).0, 0);
+    assert!(fs::read_to_string(folder.path().join("key.tex")).unwrap().starts_with(r"\documentclass"));
+}
+
+#[test]
+fn a_file_saved_as_utf16_reads_like_the_clean_one() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(
+        folder.path().join("p.opt"),
+        format!("\u{feff}{LINE}\r\n").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
+    )
+    .unwrap();
+    assert_eq!(run(folder.path(), &["solve", "p.opt"]), run(folder.path(), &["solve", LINE]));
+}
+
+#[test]
+fn a_flag_overrides_the_problem_which_overrides_the_course() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(
+        folder.path().join("tangency.toml"),
+        "detail = \"answer\"\n[notation]\npreset = \"boyd\"\nequality-multiplier = \"u\"\n",
+    )
+    .unwrap();
+    let own = format!("notation: ml\n{LINE}");
+    assert!(run(folder.path(), &["solve", LINE]).1.ends_with("with $u = -1$.\n"));
+    assert!(run(folder.path(), &["solve", &own]).1.ends_with("with $\\beta = -1$.\n"));
+    assert!(run(folder.path(), &["solve", &own, "--notation", "nocedal"]).1.ends_with("with $\\lambda = 1$.\n"));
+}
+
+#[test]
+fn an_exported_template_can_be_edited() {
+    let folder = tempfile::tempdir().unwrap();
+    assert_eq!(run(folder.path(), &["templates", "mine"]).0, 0);
+    assert_eq!(run(folder.path(), &["templates", "mine"]).0, 2);
+    let path = folder.path().join("mine/answer.md");
+    fs::write(&path, fs::read_to_string(&path).unwrap().replace("**Answer", "**Result")).unwrap();
+    for format in ["markdown", "latex", "html", "text"] {
+        assert!(run(folder.path(), &["solve", LINE, "--templates", "mine", "-f", format]).1.contains("Result."));
+    }
+}
+
+#[test]
+fn titles_and_statements_stay_text() {
+    let folder = tempfile::tempdir().unwrap();
+    let source = format!(
+        "title: 5% & a_b <script> $x$\nstatement: <img src=x onerror=f()> $\\input{{secret}}$ [a](javascript:f()) but $x^2$\n{LINE}"
+    );
+    let page = |format| run(folder.path(), &["solve", &source, "-f", format]).1;
+    assert!(page("text").starts_with("5% & a_b <script> $x$\n"));
+    assert!(page("markdown").starts_with("# 5% \\& a\\_b \\<script\\> \\$x\\$\n\n\\<img"));
+    let (html, latex) = (page("html"), page("latex"));
+    assert!(
+        html.contains("<h1>5% &amp; a_b &lt;script&gt; $x$</h1>")
+            && !["<script", "<img", "href"].iter().any(|tag| html.contains(tag))
+    );
+    assert!(
+        latex.contains(r"5\% \& a\_b $<$script$>$ \$x\$") && !latex.contains(r"\input") && latex.contains("but $x^2$")
+    );
+}
