@@ -14,6 +14,7 @@
 #![warn(missing_docs)]
 
 mod derive;
+mod general;
 mod model;
 mod normal;
 mod number;
@@ -28,4 +29,4 @@ pub use derive::Part;
 pub use model::Notation;
 pub use render::{BUILT_IN as TEMPLATES, Detail, Format, Layout};
 pub use solution::{Error, Options, Solution, solve};
-pub use syntax::InputError;
+pub use syntax::{InputError, data_file};

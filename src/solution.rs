@@ -1,12 +1,18 @@
 //! The library's front door: from a problem's text to a verified solution, and from that to a page.
 
+use crate::derive::svm::{self, Classifier};
 use crate::derive::{Part, derive};
+use crate::general::dual::{self, Derived};
+use crate::general::{self, General, is_general, read_general};
 use crate::model::{Missing, Notation, Outcome, Program};
 use crate::normal::Facts;
-use crate::render::view::{Request, steps};
-use crate::render::{Format, Layout, json, page};
-use crate::syntax::{Comparison, Expr, InputError, Problem, Relation, read_expression, read_problem};
+use crate::render::view::{self, Request, steps};
+use crate::render::{Format, Layout, document, json, page};
+use crate::syntax::{
+    Comparison, Expr, InputError, Problem, Relation, is_dataset, read_dataset, read_expression, read_problem,
+};
 use crate::verify::Verified;
+use crate::verify::svm::{Finding, Machine};
 
 /// What to derive, and in which notation.
 #[derive(Clone, Debug, Default)]
@@ -19,6 +25,8 @@ pub struct Options {
     pub notation_override: String,
     /// Values at which to evaluate the answer, each such as `a=1/3`.
     pub set: Vec<String>,
+    /// The content of the file that the problem's `data` line names; see [`data_file`](crate::data_file).
+    pub data: Option<String>,
 }
 
 /// Why there is no solution or no page.
@@ -42,7 +50,16 @@ impl std::fmt::Display for Error {
 impl std::error::Error for Error {}
 
 /// A verified derivation.
-pub struct Solution {
+pub struct Solution(Worked);
+
+enum Worked {
+    Ordinary(Box<Ordinary>),
+    Classifier(Box<Classifier>),
+    /// A problem with vectors and sums, and its dual if that was derived.
+    General(Box<(General, Option<Derived>)>),
+}
+
+struct Ordinary {
     general: Verified,
     /// The same problem with values set for parameters.
     evaluated: Option<(Verified, Vec<Comparison>)>,
@@ -58,7 +75,33 @@ fn program(problem: Problem, notation: &Notation) -> Result<Program, Error> {
 
 /// Reads, solves and verifies a problem.
 pub fn solve(source: &str, options: &Options) -> Result<Solution, Error> {
-    let problem = read_problem(source).map_err(Error::Input)?;
+    if is_dataset(source) {
+        let data = read_dataset(source, options.data.as_deref()).map_err(Error::Input)?;
+        let place = data.kernel.as_ref().map_or(0..0, |(_, span)| span.clone());
+        let machine = Machine::new(data).ok_or(Error::Input(InputError::new(
+            &place,
+            "this kernel is not defined, or too large",
+            "correct its formula",
+        )))?;
+        return Ok(Solution(Worked::Classifier(svm::derive(machine).into())));
+    }
+    let problem = match is_general(source).then(|| read_general(source)).transpose().map_err(Error::Input)? {
+        Some(general) if general.given.is_empty() => {
+            let derived = dual::derive(
+                &general,
+                &options.notation.clone().with(&options.notation_override).map_err(Error::Option)?,
+            );
+            return Ok(Solution(Worked::General((general, derived).into())));
+        }
+        Some(general) => general
+            .expand()
+            .map_err(|cause| Error::Input(InputError::new(&(0..0), cause, "check the `given` lines")))?,
+        None => read_problem(source).map_err(Error::Input)?,
+    };
+    Ok(Solution(Worked::Ordinary(solve_ordinary(problem, options)?.into())))
+}
+
+fn solve_ordinary(problem: Problem, options: &Options) -> Result<Ordinary, Error> {
     let mut notation = options.notation.clone();
     if let Some(setting) = &problem.notation {
         notation = notation.with(&setting.value).map_err(|cause| {
@@ -71,7 +114,7 @@ pub fn solve(source: &str, options: &Options) -> Result<Solution, Error> {
     let general = program(problem, &notation)?;
     let evaluated =
         (!values.is_empty()).then(|| program(general.problem.with_values(&values), &notation)).transpose()?;
-    Ok(Solution {
+    Ok(Ordinary {
         general: derive(general, &options.parts),
         evaluated: evaluated.map(|program| (derive(program, &options.parts), values)),
         parts: options.parts.clone(),
@@ -95,12 +138,54 @@ fn value(problem: &Problem, setting: &str) -> Result<Comparison, String> {
 }
 
 impl Solution {
+    /// What keeps the solution from being complete, if anything does.
+    pub fn shortcoming(&self) -> Option<&'static str> {
+        match &self.0 {
+            Worked::Ordinary(ordinary) => ordinary.shortcoming(),
+            Worked::Classifier(classifier) => match classifier.finding {
+                Finding::NotMercer(..) => Some("the kernel fails Mercer's condition on these points"),
+                Finding::Undecided => Some("the support vectors could not be confirmed within the limits"),
+                Finding::Optimal(_) | Finding::Overlap(_) => None,
+            },
+            Worked::General(general) => general.1.is_none().then_some("no dual was derived"),
+        }
+    }
+
+    /// Writes the solution.
+    pub fn render(&self, format: Format, layout: &Layout) -> Result<String, Error> {
+        let (template, title, statement, steps) = match &self.0 {
+            Worked::Ordinary(ordinary) => return ordinary.render(format, layout),
+            Worked::Classifier(classifier) => {
+                let (data, steps) = (&classifier.machine.data, view::svm::steps(classifier, format != Format::Json));
+                if format == Format::Json {
+                    return Ok(json::classifier(classifier, steps));
+                }
+                ("svm.md", &data.title, &data.statement, steps)
+            }
+            Worked::General(both) => {
+                ("general.md", &both.0.title, &both.0.statement, general::view::steps(&both.0, both.1.as_ref()))
+            }
+        };
+        match format {
+            Format::Json => Ok(format!("{:#}\n", serde_json::json!({"answers": [], "steps": steps}))),
+            _ => document(
+                template,
+                serde_json::json!({"title": title, "steps": steps}),
+                statement.as_deref(),
+                format,
+                layout,
+            )
+            .map_err(Error::Option),
+        }
+    }
+}
+
+impl Ordinary {
     fn last(&self) -> &Verified {
         self.evaluated.as_ref().map_or(&self.general, |(evaluated, _)| evaluated)
     }
 
-    /// What keeps the solution from being complete, if anything does.
-    pub fn shortcoming(&self) -> Option<&'static str> {
+    fn shortcoming(&self) -> Option<&'static str> {
         let open = self.last().answers.iter().find_map(|answer| match answer.outcome {
             Outcome::Unproved { missing: Missing::Candidates, .. } => {
                 Some("not every candidate was found within the limit on work")
@@ -117,8 +202,7 @@ impl Solution {
         open.or((self.parts.contains(&Part::Dual) && self.general.dual.is_none()).then_some("no dual was derived"))
     }
 
-    /// Writes the solution.
-    pub fn render(&self, format: Format, layout: &Layout) -> Result<String, Error> {
+    fn render(&self, format: Format, layout: &Layout) -> Result<String, Error> {
         let request = Request { parts: &self.parts, detail: layout.detail, latex: format != Format::Json };
         let steps = steps(
             &self.general,

@@ -89,7 +89,9 @@ fn the_printed_dual_of_a_convex_qp_has_the_primal_value() {
 #[test]
 fn symbolic_answers_agree_with_numeric_ones() {
     let (mut rng, mut compared) = (Pcg64::seed_from_u64(9), 0);
-    for (name, source) in gallery().into_iter().filter(|(_, source)| source.contains("parameters")) {
+    for (name, source) in
+        gallery().into_iter().filter(|(_, source)| source.contains("parameters") && !source.contains("R^"))
+    {
         let general = json(&source);
         let parameters: Vec<&str> =
             general["steps"][0]["parameters"].as_array().unwrap().iter().map(|p| p.as_str().unwrap()).collect();

@@ -127,11 +127,14 @@ fn solve(arguments: Solve) -> Result<Option<&'static str>, Failure> {
     let (format, wants_pdf) = (arguments.format()?, arguments.wants_pdf());
     let source = files::Source::read(&arguments.problem.join(" "))?;
     let config = Config::find(source.path.as_deref())?;
+    let folder = source.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+    let data_path = tangency::data_file(&source.text).map(|name| folder.join(name));
     let options = Options {
         parts: if arguments.parts.is_empty() { config.parts } else { arguments.parts },
         notation: config.notation,
         notation_override: arguments.notation.unwrap_or_default(),
         set: arguments.set,
+        data: data_path.as_deref().map(files::read_text).transpose()?,
     };
     let templates =
         arguments.templates.or(config.templates).map(|folder| files::read_templates(&folder)).transpose()?;
@@ -145,6 +148,11 @@ fn solve(arguments: Solve) -> Result<Option<&'static str>, Failure> {
         Error::Option(message) => Failure::new(message),
     };
     let solution = tangency::solve(&source.text, &options).map_err(explain)?;
+    if let Some((output, data)) = arguments.output.as_ref().zip(data_path)
+        && output.canonicalize().ok() == data.canonicalize().ok()
+    {
+        return Err(Failure::at(output, "this is the problem's data file; choose another name for the output"));
+    }
     let page = solution.render(format, &layout).map_err(explain)?;
     match &arguments.output {
         Some(path) => files::write(

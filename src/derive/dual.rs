@@ -5,7 +5,7 @@ use crate::normal::{Form, Limit, Point};
 use crate::number::budget;
 use crate::search::{certificate, curves};
 use crate::syntax::Symbol;
-use crate::verify::dual::{function, is_optimum, problem};
+use crate::verify::dual::{function, is_optimum, problem, relaxation};
 use crate::verify::points::{along, limit_along};
 
 /// With more variables and multipliers than this, the dual function is too long to write out.
@@ -40,6 +40,10 @@ pub fn derive(derivation: &Derivation, insist: bool) -> Option<Dual> {
         let dual = Program::new(problem(program, function.as_ref()?), &program.notation).ok()?;
         holds(DualOptimum::Solved(budget::limited(20_000_000, || super::reformulate::derive(dual)).into()))
     };
+    let relaxed = || {
+        let convex = Program::new(relaxation(program)?, &program.notation).ok()?;
+        holds(DualOptimum::Relaxed(budget::limited(10_000_000, || super::direct::derive(convex)).into()))
+    };
     let degenerate =
         |curve: Point| match limit_along(program, &program.objective, &program.domain, &curve, &program.given)? {
             Limit::Finite(value) => holds(DualOptimum::Constant { value: Form::clone(&value), curve: curve.clone() })
@@ -49,7 +53,7 @@ pub fn derive(derivation: &Derivation, insist: bool) -> Option<Dual> {
     let numeric = program.problem.parameters.is_empty();
     let optimum_found = holds(DualOptimum::Multipliers).or_else(|| match &function {
         _ if !(numeric && (insist || unpriced)) => None,
-        Some(_) => unpriced.then(limit).flatten().or_else(solved),
+        Some(_) => unpriced.then(limit).flatten().or_else(relaxed).or_else(solved),
         None => search(program.variables(), CURVE_BUDGET, &degenerate),
     })?;
     let curved = program.inequalities().into_iter().any(|i| !program.is_linear(i));

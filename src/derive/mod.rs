@@ -8,6 +8,7 @@ mod moves;
 mod plan;
 mod reformulate;
 mod sensitivity;
+pub mod svm;
 mod work;
 
 use crate::model::{Answer, Derivation, Missing, Outcome, Program, Route, Search};

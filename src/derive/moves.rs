@@ -184,8 +184,12 @@ impl<'a> Work<'a> {
                         })
                         .count()
                 };
-                let strain =
-                    8 * usize::from(divides) + 16 * usize::from(radicals(&value) > radicals(&self.open[k].form));
+                let inverts = variables > 1
+                    && variables < unknowns[k].len()
+                    && !self.open[k].form.is_linear_in(std::slice::from_ref(symbol));
+                let strain = 12 * usize::from(inverts)
+                    + 8 * usize::from(divides)
+                    + 16 * usize::from(radicals(&value) > radicals(&self.open[k].form));
                 // A constraint is kept for last, and a multiplier is the natural thing to be rid of.
                 let order = if is_multiplier(symbol) {
                     8

@@ -2,9 +2,10 @@
 
 use super::moves::Next;
 use super::work::Work;
-use crate::model::{Branch, Candidate, Claim, End, Line, Move, Ref, System, Test, Verdict};
+use crate::model::{Branch, Candidate, Claim, End, Line, Move, Ref, System, Test, Trial, Verdict};
 use crate::normal::{Form, Point};
 use crate::number::budget;
+use crate::search::certificate::priced;
 use crate::verify::cases::{broken, eliminated_points, enter, family_value, is_determined};
 use crate::verify::eliminate::eliminate;
 use crate::verify::points::{assess, primal};
@@ -228,7 +229,7 @@ fn finish(system: &System, mut scope: Scope, branch: &mut Branch, skip: usize) {
     branch.end = end;
 }
 
-/// Judges a point. Multipliers that are left free are taken to be zero if that works, and are otherwise left out.
+/// Judges a point. Multipliers that are left free are taken to be zero if that works, or else solved for.
 fn candidate(system: &System, point: Point) -> Option<Candidate> {
     if is_determined(system, &point) {
         return assess(system, point);
@@ -245,5 +246,10 @@ fn candidate(system: &System, point: Point) -> Option<Candidate> {
         .map(|(symbol, value)| Some((symbol.clone(), program.given.substitute(value, &free).ok()?)))
         .collect::<Option<Point>>();
     let agrees = |priced: &Candidate| priced.verdict == plain.verdict && matches!(plain.verdict, Verdict::Kept { .. });
-    filled.and_then(|point| assess(system, point)).filter(agrees).or(Some(plain))
+    let solved = || {
+        let regular = system.trial != Trial::Singular && matches!(plain.verdict, Verdict::Kept { .. });
+        program.goals().iter().filter(|_| regular).find_map(|&goal| priced(program, goal, &plain.point, &program.given))
+    };
+    let judged = |point: Option<Point>| assess(system, point?).filter(agrees);
+    judged(filled).or_else(|| judged(solved())).or(Some(plain))
 }

@@ -1,7 +1,7 @@
 //! A case part-way through being solved: the lines written, and the equations still to use.
 
 use crate::model::{Claim, Equation, Line, Move, Ref, System};
-use crate::normal::Form;
+use crate::normal::{Atom, Exponent, Form};
 use crate::syntax::Symbol;
 use crate::verify::scope::Scope;
 
@@ -62,11 +62,18 @@ impl<'a> Work<'a> {
     }
 
     pub fn write(&mut self, claim: Claim, by: Move) -> Ref {
-        self.cost += match &claim {
-            Claim::Equation(equation) => 4 + (effort(&equation.left) + effort(&equation.right)) / 2,
-            Claim::Values(_, values) => 2 + values.iter().map(effort).sum::<usize>() / 2,
-            Claim::Sign(_) => 2,
+        // Nobody takes roots of a multiplier when the equations can be divided instead.
+        let is_rooted = |(atom, exponent): &(Atom, Exponent)| {
+            exponent.integer().is_none() && atom.any_symbol(&mut |s| self.system.multipliers.contains(s))
         };
+        let rooted =
+            matches!(&claim, Claim::Values(_, values) if values.iter().any(|value| value.powers().any(is_rooted)));
+        self.cost += 20 * usize::from(rooted)
+            + match &claim {
+                Claim::Equation(equation) => 4 + (effort(&equation.left) + effort(&equation.right)) / 2,
+                Claim::Values(_, values) => 2 + values.iter().map(effort).sum::<usize>() / 2,
+                Claim::Sign(_) => 2,
+            };
         let line = Line { claim, by };
         let at = self.scope.record(&line);
         self.lines.push(line);
@@ -114,7 +121,10 @@ impl<'a> Work<'a> {
             let form = self.scope.put(&pending.form, at)?;
             if form != pending.form {
                 pending.using.push(at);
-                pending.form = form.cleared();
+                // A side of an absolute value can cancel the denominator that was cleared.
+                let afresh = matches!(self.scope.claims[at], Claim::Sign(_));
+                pending.form =
+                    if afresh { self.scope.substitute(pending.origin, &pending.using)?.form() } else { form }.cleared();
             }
         }
         Some(())

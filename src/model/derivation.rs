@@ -112,6 +112,8 @@ pub enum DualOptimum {
     Limit(Point),
     /// The dual problem was solved in its own right.
     Solved(Box<Derivation>),
+    /// The problem has the same dual as this convex one, in which each square is a variable that may exceed it.
+    Relaxed(Box<Derivation>),
     /// For all multipliers the Lagrangian never passes `value`, and tends to it along `curve`.
     Constant { value: Form, curve: Point },
     /// For all multipliers the Lagrangian is unbounded along this curve.

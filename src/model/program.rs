@@ -339,17 +339,16 @@ fn name_everything(problem: &Problem, notation: &Notation, constraints: &mut [Co
     let functions = [&notation.equality, &notation.inequality];
     for (letters, is_multiplier) in [(multipliers, true), (functions, false)] {
         let shared = letters[0] == letters[1];
-        for kind in 0..2 - usize::from(shared) {
+        for (kind, letter) in letters.into_iter().enumerate().take(2 - usize::from(shared)) {
             let mut members: Vec<&mut Constraint> =
                 constraints.iter_mut().filter(|c| shared || c.equality == (kind == 0)).collect();
             // Boyd's f₁, f₂ stand beside the objective f.
-            let beside = !is_multiplier && *letters[kind] == objective;
+            let beside = !is_multiplier && *letter == objective;
             let stem = match members.is_empty() || beside {
-                true => letters[kind].to_string(),
-                false => pick(
-                    letters[kind].name(),
-                    if is_multiplier { "nu eta kappa rho sigma tau omega" } else { "G H c k" },
-                ),
+                true => letter.to_string(),
+                false => {
+                    pick(letter.name(), if is_multiplier { "nu eta kappa rho sigma tau omega" } else { "G H c k" })
+                }
             };
             let numbered = members.len() > 1 || beside;
             for (k, member) in members.iter_mut().enumerate() {

@@ -34,7 +34,9 @@ impl Facts {
             condition.form.factors().iter().for_each(|factor| self.record(Condition::new(factor.clone(), Ne)));
         }
         if condition.relation != Ne {
-            self.record(self.simplified(condition));
+            let simplified = self.simplified(condition);
+            let refuted = simplified.form.is_constant() && !self.proves(&simplified);
+            self.record(if refuted { condition.clone() } else { simplified });
         }
     }
 

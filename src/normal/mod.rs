@@ -10,6 +10,7 @@ mod functions;
 mod limit;
 mod monomial;
 mod present;
+mod real;
 mod ring;
 mod signs;
 #[cfg(test)]
@@ -24,5 +25,6 @@ pub use functions::Fault;
 pub use limit::Limit;
 pub use monomial::{Atom, Exponent, Monomial};
 pub use present::Presenter;
+pub use real::Real;
 pub use ring::Ring;
 pub use signs::{Condition, Signs};

@@ -37,6 +37,9 @@ impl Presenter {
                 false => self.expanded(form),
             };
         }
+        if form.is_constant() {
+            return self.expanded(form);
+        }
         let (expanded, factored) = (self.expanded(form), self.factored(form));
         let unknowns = form.mentions_any(&self.variables) || form.mentions_any(&self.multipliers);
         // An equation in the unknowns reads best term by term, and a formula in the parameters as one fraction.

@@ -6,12 +6,13 @@ use std::collections::BTreeMap;
 
 use super::form::Sum;
 use super::{Atom, Exponent, Form, Monomial};
-use crate::number::Rat;
+use crate::number::{Rat, budget};
 use crate::poly::{Poly, factor, gcd};
 
 /// Sums with more terms, or of higher degree, are left as they are.
 const MOST_TERMS: usize = 400;
 const HIGHEST_DEGREE: i64 = 400;
+const FACTORING_BUDGET: u64 = 1_000_000;
 
 /// An atom, and the symbolic exponent (if any) that it is raised to a multiple of.
 type Direction = (Atom, Option<Form>);
@@ -123,8 +124,10 @@ impl Form {
             let (outside, sums) =
                 match ring.as_ref().and_then(|ring| ring.polynomial(sum.terms(), true)).zip(ring.as_ref()) {
                     Some(((outside, poly), ring)) => {
-                        let factors: Vec<(Form, u32)> =
-                            factor(&poly).iter().map(|(f, k)| (Form::from(ring.sum(f)).primitive(), *k)).collect();
+                        let factors: Vec<(Form, u32)> = budget::limited(FACTORING_BUDGET, || factor(&poly))
+                            .iter()
+                            .map(|(f, k)| (Form::from(ring.sum(f)).primitive(), *k))
+                            .collect();
                         // Forms and polynomials order their terms differently, so the sign is found from one term.
                         let lead = |form: &Form| {
                             ring.polynomial(form.terms(), true).is_some_and(|(_, p)| p.terms()[0].1.is_negative())

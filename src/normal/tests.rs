@@ -22,7 +22,9 @@ fn random(rng: &mut Pcg64, depth: u32) -> Expr {
         8 => Expr::Quotient(next(), next()),
         9 => Expr::Power(
             next(),
-            Box::new([Expr::from(2), (-1).into(), (&Rat::new(2, 3)).into(), (&Symbol::new("z")).into()][pick % 4].clone()),
+            Box::new(
+                [Expr::from(2), (-1).into(), (&Rat::new(2, 3)).into(), (&Symbol::new("z")).into()][pick % 4].clone(),
+            ),
         ),
         _ => Expr::Call(
             [Function::Sqrt, Function::Ln, Function::Exp, Function::Abs, Function::Sin, Function::Cbrt][pick % 6],

@@ -3,9 +3,11 @@
 use serde_json::{Value, json};
 
 use super::view::status;
+use crate::derive::svm::Classifier;
 use crate::model::{Answer, Derivation, DualOptimum, Outcome};
-use crate::normal::{Form, Point, Presenter};
+use crate::normal::{Form, Point, Presenter, Real};
 use crate::syntax::Goal;
+use crate::verify::svm::Finding;
 
 /// A longer expression in a named root is of no use to anyone, so only its decimal is given.
 const LONGEST_ROOT: usize = 4000;
@@ -33,7 +35,9 @@ fn answer(derivation: &Derivation, answer: &Answer) -> Value {
     };
     let dual = derivation.dual.as_ref().and_then(|dual| match &dual.optimum {
         DualOptimum::Multipliers | DualOptimum::Limit(_) => Some(number(&presenter, answer.outcome.value()?)),
-        DualOptimum::Solved(inner) => Some(number(&presenter, inner.answers[0].outcome.value()?)),
+        DualOptimum::Solved(inner) | DualOptimum::Relaxed(inner) => {
+            Some(number(&presenter, inner.answers[0].outcome.value()?))
+        }
         DualOptimum::Constant { value, .. } => Some(number(&presenter, value)),
         DualOptimum::Infinite(_) => {
             Some(json!({"exact": if answer.goal == Goal::Minimize { "-inf" } else { "inf" }, "approx": null}))
@@ -54,4 +58,37 @@ fn answer(derivation: &Derivation, answer: &Answer) -> Value {
 pub fn document(derivation: &Derivation, steps: Vec<Value>) -> String {
     let answers: Vec<Value> = derivation.answers.iter().map(|one| answer(derivation, one)).collect();
     format!("{:#}\n", json!({"answers": answers, "fallback": derivation.innermost().1.used_fallback(), "steps": steps}))
+}
+
+fn real(real: &Real) -> Value {
+    real.exact().map_or_else(
+        || json!({"exact": null, "approx": real.nearby().map(|value| value.to_f64())}),
+        |form| number(&Presenter::default(), form),
+    )
+}
+
+pub fn classifier(classifier: &Classifier, steps: Vec<Value>) -> String {
+    let mut answer = json!({"goal": Goal::Minimize, "when": [], "status": "unproved", "value": null, "points": [], "all_points": false, "dual": null});
+    let mut svm = Value::Null;
+    match &classifier.finding {
+        Finding::Optimal(fit) => {
+            let w = fit.w.as_ref().map(|w| w.iter().map(|w| real(&w.clone().into())).collect::<Vec<_>>());
+            let alpha: Vec<Value> = fit.alpha.iter().map(real).collect();
+            let at = |w: &Vec<Value>| {
+                (1..)
+                    .zip(w)
+                    .map(|(k, w)| (format!("w{k}"), w.clone()))
+                    .chain([("b".into(), real(&fit.b))])
+                    .collect::<Value>()
+            };
+            answer["points"] = w.iter().map(|w| json!({"at": at(w), "multipliers": alpha})).collect();
+            answer["all_points"] = (w.is_some() && fit.b_range.is_none()).into();
+            (answer["status"], answer["value"], answer["dual"]) =
+                ("optimal".into(), real(&fit.value), json!({"value": real(&fit.value)}));
+            svm = json!({"w": w, "b": real(&fit.b), "alpha": alpha, "b_range": fit.b_range.as_ref().map(|ends| ends.each_ref().map(real))});
+        }
+        Finding::Overlap(_) => answer["status"] = "infeasible".into(),
+        Finding::NotMercer(..) | Finding::Undecided => {}
+    }
+    format!("{:#}\n", json!({"answers": [answer], "svm": svm, "steps": steps}))
 }

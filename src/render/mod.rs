@@ -91,6 +91,7 @@ pub fn document(
     };
     let templates = Templates::load(&layout.templates, template, wrapper)?;
     (context["statement"], context["step"]) = (numbering::STATEMENT.into(), numbering::STEP.into());
+    context["detailed"] = (layout.detail > Detail::Answer).into();
     context["full"] = (layout.detail == Detail::Full).into();
     let statement = statement.map(user_text::markdown).unwrap_or_default();
     let markdown = numbering::finish(&templates.render(template, &context)?, &statement);

@@ -7,10 +7,10 @@ const SIGNS: [(&str, char); 16] = [
     ("le", '≤'), ("ge", '≥'), ("ne", '≠'), ("approx", '≈'), ("pm", '±'), ("cdot", '·'), ("times", '×'), ("to", '→'),
     ("infty", '∞'), ("partial", '∂'), ("nabla", '∇'), ("in", '∈'), ("sum", '∑'), ("surd", '√'), ("leq", '≤'), ("geq", '≥'),
 ];
-const RAISED: (&str, &str) = ("0123456789−*", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻*");
+const RAISED: (&str, &str) = ("0123456789−*ᵀ", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻*ᵀ");
 /// Stands before a function's name, and becomes a space after a letter or a digit.
 const GAP: char = '\u{2061}';
-const LOWERED: (&str, &str) = ("0123456789", "₀₁₂₃₄₅₆₇₈₉");
+const LOWERED: (&str, &str) = ("0123456789ij", "₀₁₂₃₄₅₆₇₈₉ᵢⱼ");
 
 /// The LaTeX for a mathematical character.
 pub fn command_for(c: char) -> Option<String> {
@@ -34,7 +34,13 @@ pub fn text(formula: &str) -> String {
     let text = pieces.fold(first, |text, piece| {
         format!("{text}{}{piece}", if text.ends_with(char::is_alphanumeric) { " " } else { "" })
     });
-    text.replace(" ,", ",").replace("( ", "(").replace(" )", ")").trim().to_owned()
+    text.replace(" ,", ",")
+        .replace("( ", "(")
+        .replace(" )", ")")
+        .replace(" ⟩", "⟩")
+        .replace(" ;", ";")
+        .trim()
+        .to_owned()
 }
 
 fn bracketed(text: String, unless: impl Fn(&str) -> bool) -> String {
@@ -138,11 +144,15 @@ fn command(rest: &mut &str) -> String {
             next(rest);
             if name == "begin" { "[" } else { "]" }.into()
         }
-        "\\" => ";".into(),
+        "\\" => "; ".into(),
         "left" | "right" => String::new(),
         "thinspace" | "," | "quad" => " ".into(),
         "qquad" => "   ".into(),
         "lvert" | "rvert" => "|".into(),
+        "lVert" | "rVert" => "‖".into(),
+        "langle" => "⟨".into(),
+        "rangle" => "⟩".into(),
+        "top" => "ᵀ".into(),
         "star" => "*".into(),
         "ln" | "sin" | "cos" | "tan" | "arctan" => format!("{GAP}{name}"),
         _ => SIGNS

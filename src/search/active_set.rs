@@ -76,7 +76,7 @@ impl<T: Scalar> Row<T> {
 }
 
 impl<T: Scalar> Qp<T> {
-    fn solve(&self) -> Option<Ending<T>> {
+    pub fn solve(&self) -> Option<Ending<T>> {
         let (n, zero) = (self.linear.len(), T::integer(0));
         // Phase one: the origin is feasible when t = 1, and t is driven to zero.
         let relaxed = |row: &Row<T>| {
@@ -97,7 +97,8 @@ impl<T: Scalar> Qp<T> {
         if x.pop()?.sign() > 0 { Some(Ending::Infeasible(multipliers[1..].to_vec())) } else { self.descend(x) }
     }
 
-    fn descend(&self, mut x: Vec<T>) -> Option<Ending<T>> {
+    /// Continues from a feasible point.
+    pub fn descend(&self, mut x: Vec<T>) -> Option<Ending<T>> {
         let mut tight: Vec<usize> = (0..self.rows.len()).filter(|&i| self.rows[i].slack(&x).sign() == 0).collect();
         tight.sort_by_key(|&i| !self.rows[i].equality);
         let columns = (0..x.len()).map(|j| tight.iter().map(|&i| self.rows[i].normal[j].clone()).collect()).collect();

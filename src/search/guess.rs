@@ -8,6 +8,7 @@ use crate::syntax::{Function, Goal, Symbol};
 const ROUNDS: usize = 10;
 const ITERATIONS: usize = 60;
 
+type Unary = fn(f64) -> f64;
 type Float = Box<dyn Fn(&[f64]) -> f64>;
 
 fn compile(form: &Form, variables: &[Symbol]) -> Option<Float> {
@@ -24,7 +25,7 @@ fn compile(form: &Form, variables: &[Symbol]) -> Option<Float> {
                 variables.iter().position(|v| v == symbol).map(|j| Box::new(move |x: &[f64]| x[j]))?
             }
             Atom::Call(function, inner) => {
-                let functions: [(Function, fn(f64) -> f64); 6] = [
+                let functions: [(Function, Unary); 6] = [
                     (Function::Ln, f64::ln),
                     (Function::Abs, f64::abs),
                     (Function::Cbrt, f64::cbrt),

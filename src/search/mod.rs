@@ -6,3 +6,4 @@ pub mod curves;
 pub mod guess;
 pub mod quadratic;
 mod scalar;
+pub mod support;

@@ -67,8 +67,9 @@ impl Expr {
             Expr::E => "e".into(),
             Expr::Neg(inner) => format!("-{}", inner.operand(small)),
             Expr::Sum(terms) => {
-                let later = |term: &Expr| match term.signed() {
-                    (minus, size) => format!(" {} {}", if minus { '-' } else { '+' }, size.operand(small)),
+                let later = |term: &Expr| {
+                    let (minus, size) = term.signed();
+                    format!(" {} {}", if minus { '-' } else { '+' }, size.operand(small))
                 };
                 let first = if terms[0].signed().0 { terms[0].tex(small) } else { terms[0].operand(small) };
                 terms[1..].iter().map(later).fold(first, |sum, term| sum + &term)
@@ -147,7 +148,9 @@ fn product(factors: &[Expr], small: bool) -> String {
                 r" \cdot "
             } else if previous.mentions_word() || factor.mentions_word() {
                 r"\thinspace "
-            } else if starts_with(|c| c.is_ascii_alphabetic()) && (after_command || text.contains(['^', '_'])) {
+            } else if starts_with(|c| c.is_ascii_alphabetic())
+                && (after_command || text.rsplit(' ').next().is_some_and(|last| last.contains(['^', '_'])))
+            {
                 " "
             } else {
                 ""

@@ -1,6 +1,7 @@
 //! Problems and expressions as they were written: reading them, and printing them again.
 
 mod ascii;
+mod dataset;
 mod error;
 mod expr;
 mod grammar;
@@ -13,9 +14,13 @@ mod symbol;
 mod token;
 mod words;
 
+pub use dataset::{Dataset, KERNEL_ARGUMENTS, data_file, is_dataset, lines, read_dataset};
 pub use error::{InputError, Span};
 pub use expr::{Expr, Function, Relation};
 pub use latex::tuple;
+pub use lexer::tokens;
 pub use problem::{Comparison, Goal, Problem, Setting};
 pub use reader::{read_expression, read_problem};
 pub use symbol::{GREEK, Symbol};
+pub use token::{Keyword, Kind, Token, split_outside};
+pub use words::keyword;

@@ -5,7 +5,7 @@ use super::lexer::tokens;
 use super::statements::{Statement, comparisons, statements};
 use super::token::{Keyword, Kind, Token, span_of, split_outside};
 use super::words::{Names, mark_keywords};
-use super::{Comparison, Expr, InputError, Problem, Relation, Setting, Symbol};
+use super::{Comparison, Expr, InputError, Problem, Relation, Setting, Span, Symbol};
 
 pub const MOST_BYTES: usize = 4 << 20;
 pub const MOST_VARIABLES: usize = 500;
@@ -24,14 +24,8 @@ pub fn read_expression(source: &str) -> Result<Expr, InputError> {
 }
 
 pub fn read_problem(source: &str) -> Result<Problem, InputError> {
-    if source.len() > MOST_BYTES {
-        return Err(InputError::new(
-            &(0..0),
-            "this problem is too long",
-            format!("the limit is {} MB", MOST_BYTES >> 20),
-        ));
-    }
-    let ([title, statement, notation], mut all) = headings(source)?;
+    let ([title, statement, notation], lines) = headings(source)?;
+    let mut all = lines.into_iter().map(|line| tokens(source, line)).collect::<Result<Vec<_>, _>>()?.concat();
     mark_keywords(&mut all);
     move_underset(&mut all);
     let mut all = statements(&all, source);
@@ -86,8 +80,15 @@ pub fn read_problem(source: &str) -> Result<Problem, InputError> {
     Ok(problem)
 }
 
-/// Takes out the `title:`, `statement:` and `notation:` lines, and returns the tokens of the others.
-fn headings(source: &str) -> Result<([Option<Setting>; 3], Vec<Token>), InputError> {
+/// Takes out the `title:`, `statement:` and `notation:` lines, and returns the places of the others.
+pub(super) fn headings(source: &str) -> Result<([Option<Setting>; 3], Vec<Span>), InputError> {
+    if source.len() > MOST_BYTES {
+        return Err(InputError::new(
+            &(0..0),
+            "this problem is too long",
+            format!("the limit is {} MB", MOST_BYTES >> 20),
+        ));
+    }
     let (mut found, mut all) = ([None, None, None], Vec::new());
     let (mut start, mut in_statement) = (0, false);
     for line in source.split_inclusive(['\n', '\r']) {
@@ -112,7 +113,7 @@ fn headings(source: &str) -> Result<([Option<Setting>; 3], Vec<Token>), InputErr
             }
         } else {
             in_statement = false;
-            all.extend(tokens(source, span)?);
+            all.push(span);
         }
     }
     Ok((found, all))

@@ -7,9 +7,9 @@ use super::isolate::isolate;
 use super::points::{along, endless, has_multipliers, is_feasible, limit_along, tested};
 use super::{Checked, require};
 use crate::model::*;
-use crate::normal::{Condition, Facts, Form, Limit, Point};
+use crate::normal::{Condition, Facts, Form, Limit, Monomial, Point, Presenter};
 use crate::syntax::Relation::{self, Eq, Ge, Gt};
-use crate::syntax::{Comparison, Goal, Problem, Symbol};
+use crate::syntax::{Comparison, Expr, Goal, Problem, Symbol};
 
 /// μ ≥ 0 for each inequality.
 pub fn signs(program: &Program) -> Vec<Condition> {
@@ -186,6 +186,40 @@ pub fn problem(program: &Program, function: &DualFunction) -> Problem {
     }
 }
 
+/// For quadratics without cross terms: each x² replaced by a variable X ≥ x².
+///
+/// Over that region a·X + b·x has the same infimum as a·x² + b·x, so the dual function is unchanged.
+pub fn relaxation(program: &Program) -> Option<Problem> {
+    let (variables, stem) = (program.variables(), program.names.spare("X"));
+    let squares: Vec<Symbol> = (1..=variables.len()).map(|k| Symbol::subscripted(&stem, &k.to_string())).collect();
+    let presenter = Presenter { variables: [variables, &squares].concat(), ..Presenter::default() };
+    let lift = |form: &Form| {
+        let term = |(monomial, coefficient): (Monomial, Form)| match monomial.degree()? {
+            0 | 1 => Some(Form::from(monomial) * coefficient),
+            _ => variables
+                .iter()
+                .position(|x| Form::from(x).pow(2) == Ok(monomial.clone().into()))
+                .map(|k| Form::from(&squares[k]) * coefficient),
+        };
+        Some(
+            presenter
+                .expanded(&form.collect(&mut |s| variables.contains(s))?.into_iter().map(term).sum::<Option<Form>>()?),
+        )
+    };
+    let row =
+        |c: &Constraint| Some(Comparison::new(lift(&c.form)?, if c.equality { Eq } else { Relation::Le }, 0.into()));
+    let mut constraints: Vec<Comparison> =
+        program.constraints.iter().map(row).collect::<Option<_>>().filter(|_| program.domain.is_empty())?;
+    let (objective, mut lifted) = (lift(&program.objective)?, variables.to_vec());
+    for (x, square) in variables.iter().zip(&squares) {
+        if constraints.iter().map(|c| &c.left).chain([&objective]).any(|expr| expr.symbols().contains(&square)) {
+            constraints.push(Comparison::new(square.into(), Ge, Expr::power(x.into(), 2.into())));
+            lifted.push(square.clone());
+        }
+    }
+    Some(Problem { objective, constraints, variables: lifted, ..program.problem.clone() })
+}
+
 /// Whether the point minimises the Lagrangian over the whole domain, so that its multipliers close the gap.
 pub fn is_saddle(program: &Program, point: &Point, facts: &Facts) -> bool {
     let convexity = |region: Facts| {
@@ -227,6 +261,11 @@ pub fn is_optimum(derivation: &Derivation, function: Option<&DualFunction>, opti
             let valued =
                 matches!(&inner.answers[..], [only] if only.outcome.is_decided() && only.outcome.value().is_some());
             valued && inner.program.problem == problem(program, function?) && super::check(inner).is_ok()
+        }
+        DualOptimum::Relaxed(inner) => {
+            inner.program.problem == relaxation(program)?
+                && super::check(inner).is_ok()
+                && is_optimum(inner, None, &DualOptimum::Multipliers)?
         }
         DualOptimum::Constant { value, curve } => {
             let vanishes = |c: &Constraint| in_domain(&c.form, curve, facts) == Some(Limit::Finite(0.into()));

@@ -13,6 +13,7 @@ pub mod reformulate;
 pub mod scope;
 pub mod second_order;
 pub mod sensitivity;
+pub mod svm;
 #[cfg(test)]
 mod tests;
 

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use super::isolate::{implies, isolate, squares};
 use crate::model::{Claim, Equation, Line, Move, Ref, System};
-use crate::normal::{Condition, Facts, Fault, Form, Monomial, Point, Signs};
+use crate::normal::{Atom, Condition, Facts, Fault, Form, Monomial, Point, Signs};
 use crate::number::Rat;
 use crate::poly::matrix::echelon;
-use crate::syntax::{Relation, Symbol};
+use crate::syntax::{Function, Relation, Symbol};
 
 /// The most combinations of values at one leaf.
 const MOST_POINTS: usize = 256;
@@ -61,7 +61,18 @@ impl Scope {
             self.facts.assume(&Condition::new(slope.clone(), Relation::Ne));
         }
         match &line.claim {
-            Claim::Values(symbol, values) if values.len() == 1 => self.facts.bind(symbol, &values[0]),
+            Claim::Values(symbol, values) if values.len() == 1 => {
+                // The value is defined, so what it takes the logarithm of is positive.
+                let logarithm = |(atom, _): &(Atom, _)| {
+                    if let Atom::Call(Function::Ln, inner) = atom {
+                        Some(Condition::new(inner.clone(), Relation::Gt))
+                    } else {
+                        None
+                    }
+                };
+                values[0].powers().filter_map(logarithm).for_each(|condition| self.facts.assume(&condition));
+                self.facts.bind(symbol, &values[0]);
+            }
             Claim::Values(symbol, values) => {
                 let signs = values.iter().fold(Signs::NONE, |signs, value| signs | self.facts.sign(value));
                 signs

@@ -220,11 +220,11 @@ impl View<'_> {
                 let convex = crate::verify::answers::suffices(program, program.sense, &Optimality::Convex, point, &program.given);
                 with("limit", json!({"curve": self.curve(&multipliers, curve), "unattained": unattained, "convex": convex}))
             }
-            DualOptimum::Solved(inner) => {
+            DualOptimum::Solved(inner) | DualOptimum::Relaxed(inner) => {
                 let outcome = &inner.answers[0].outcome;
                 let gap = outcome.value().zip(answers[0].outcome.value()).map(|(d, p)| (p - d).scale(&program.sense.sign().into()));
                 let at = outcome.points().first().map(|point| maths.assign(inner.program.variables(), point));
-                with("solved", json!({"value": outcome.value().map(|value| maths.cell(value)), "at": at, "gap": gap.as_ref().map(|gap| maths.cell(gap)), "closed": gap.is_some_and(|gap| gap.is_zero())}))
+                with("solved", json!({"value": outcome.value().map(|value| maths.cell(value)), "at": at, "relaxed": matches!(dual.optimum, DualOptimum::Relaxed(_)).then(|| self.stated(&inner.program.problem)), "gap": gap.as_ref().map(|gap| maths.cell(gap)), "closed": gap.is_some_and(|gap| gap.is_zero())}))
             }
             DualOptimum::Constant { value, curve } => {
                 let gap = answers[0].outcome.value().map(|p| maths.cell(&(p - value).scale(&program.sense.sign().into())));

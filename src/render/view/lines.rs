@@ -165,19 +165,20 @@ impl View<'_> {
                     json!({"using": path.cite(&using), "using_latest": path.follows(&using), "side": matches!(before.claims[using[0]], Claim::Sign(_))}),
                 )
             }
-            Move::Isolate { .. } => ("solve", self.solving(before, lines)),
+            Move::Isolate { .. } => ("solve", self.solving(&path.system.facts, before, lines)),
             Move::Cancel { from } => ("cancel", self.factoring(before, *from, std::slice::from_ref(&lines[0].1.claim))),
             Move::Combine { aim: Aim::Eliminate(what), parts } => {
-                let power = what.as_symbol().is_none();
-                let multiples: Vec<Value> = parts.iter().map(|(by, at)| json!({"by": maths.form(&by.scale(&(if path.system.program.presenter().leads_negative(by) { -1 } else { 1 }).into())), "id": [&path.cites[*at]]})).collect();
-                let distinct = lines.len() == 1 && multiples[0]["id"] != multiples[1]["id"];
                 let others = unique(lines.iter().map(|(_, line)| line.by.uses()[0]).collect());
+                let multiples = self.multiples(path, before, parts);
+                let distinct = lines.len() == 1 && multiples[0]["id"] != multiples[1]["id"];
                 (
                     "eliminate",
-                    json!({"what": maths.form(what), "power": power, "multiples": multiples, "distinct": distinct, "others": path.cite(&others)}),
+                    json!({"what": maths.form(what), "power": what.as_symbol().is_none(), "multiples": multiples, "distinct": distinct, "others": path.cite(&others)}),
                 )
             }
-            Move::Combine { aim: Aim::Factor, parts } => ("pair", json!({"add": parts[1].0 == 1.into()})),
+            Move::Combine { aim: Aim::Factor, parts } => {
+                ("pair", json!({"multiples": self.multiples(path, before, parts)}))
+            }
             Move::Combine { aim: Aim::Square, .. } => ("square", json!({})),
             Move::Squares { .. } => ("squares", json!({})),
             Move::Linear { .. } | Move::Assume => ("linear", json!({})),
@@ -201,7 +202,7 @@ impl View<'_> {
             data["inline"] = json!(claims);
             claims.iter().map(|claim| format!("${claim}$")).collect()
         } else {
-            let shown = maths.show(claims);
+            let shown = if kind == "eliminate" { maths.show_apart(claims) } else { maths.show(claims) };
             data["lines"] = shown.lines;
             shown.keys
         };
@@ -210,7 +211,21 @@ impl View<'_> {
         step("lines", kind, data)
     }
 
-    fn solving(&self, scope: &Scope, lines: &[(Ref, &Line)]) -> Value {
+    /// The multiples of the equations as they are printed, denominators and all, that a combination adds up.
+    fn multiples(&self, path: &Path, scope: &Scope, parts: &[(Form, Ref)]) -> Vec<Value> {
+        let multiple = |(by, at): &(Form, Ref)| {
+            let clearing = scope.form(*at).and_then(|form| form.cleared().divide(&form)).unwrap_or(1.into());
+            let by = self.maths.presenter.factored(&(by * clearing));
+            let (minus, size) = by.signed();
+            let text = Some(self.maths.expr(size))
+                .filter(|_| !size.is_one())
+                .map(|text| if size.terms().len() > 1 { format!("({text})") } else { text });
+            json!({"minus": minus, "by": text, "id": [&path.cites[*at]]})
+        };
+        parts.iter().map(multiple).collect()
+    }
+
+    fn solving(&self, stated: &crate::normal::Facts, scope: &Scope, lines: &[(Ref, &Line)]) -> Value {
         let maths = &self.maths;
         let (mut unknowns, mut known, mut forced, mut dropped, mut factored, mut count) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new(), None, 1);
@@ -228,7 +243,7 @@ impl View<'_> {
                     known.extend(self.reasons(divisor, scope))
                 }
             }
-            dropped.extend(found.dropped.iter().map(|(value, fact)| json!({"value": maths.equals(&maths.symbol(symbol), &[value]), "fact": maths.condition(fact)})));
+            dropped.extend(found.dropped.iter().map(|(value, fact)| json!({"value": maths.equals(&maths.symbol(symbol), &[value]), "fact": maths.condition(fact), "derived": !stated.proves(fact)})));
             let reducible = form
                 .rational_polynomial(symbol)
                 .is_some_and(|p| p.iter().filter(|c| !c.is_zero()).count() > 2 || p[0].is_zero())
@@ -363,6 +378,8 @@ impl View<'_> {
                     Claim::Equation(_) => {
                         let mut data = self.factoring(scope, *from, &claims);
                         data["arms"] = arms.iter().map(|arm| self.claim(&arm.lines[0])).collect();
+                        data["shares_line"] =
+                            (path.cites.iter().filter(|cite| **cite == path.cites[*from]).count() > 1).into();
                         cited("factor", &[*from], data)
                     }
                     Claim::Values(symbol, _) => step("lines", "each_value", json!({"unknown": maths.symbol(symbol)})),

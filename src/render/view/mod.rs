@@ -10,6 +10,7 @@ mod maths;
 mod proof;
 mod sensitivity;
 mod setup;
+pub mod svm;
 
 use std::cell::Cell;
 

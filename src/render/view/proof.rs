@@ -119,7 +119,7 @@ impl View<'_> {
                 Optimality::LogConcave => ("log_concave", self.convexity(answer, proof, &points[0], facts)),
                 Optimality::Lagrangian => ("lagrangian", self.convexity(answer, proof, &points[0], facts)),
                 Optimality::Geometric => ("means", self.means(answer, &points[0], facts)),
-                Optimality::Sign => ("sign", Some(json!({"value": maths.cell(value)}))),
+                Optimality::Sign => ("sign", Some(json!({}))),
                 Optimality::Comparison(_) | Optimality::Inherited => continue,
             };
             let general = matches!(proof, Optimality::Convex | Optimality::LogConcave);
@@ -132,6 +132,7 @@ impl View<'_> {
                 "goal": answer.goal,
                 "when": if general { Vec::new() } else { maths.conditions(&answer.when) },
                 "ahead": ahead,
+                "value": maths.cell(value),
                 "unique": matches!(extent, Extent::Unique(_)),
                 "constraints": program.constraints.len(),
                 "inequalities": program.inequalities().len(),
