@@ -14,6 +14,7 @@
 #![warn(missing_docs)]
 
 mod derive;
+pub mod grade;
 mod model;
 mod normal;
 mod number;

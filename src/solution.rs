@@ -130,6 +130,9 @@ impl Solution {
 
     /// Writes the solution.
     pub fn render(&self, format: Format, layout: &Layout) -> Result<String, Error> {
+        if format == Format::Work {
+            return Ok(crate::grade::transcript(self.last()));
+        }
         let request = Request { parts: &self.parts, detail: layout.detail, latex: format != Format::Json };
         let steps = steps(
             &self.general,

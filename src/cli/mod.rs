@@ -1,5 +1,6 @@
 //! Arguments, exit codes and messages.
 
+mod check;
 mod config;
 mod files;
 mod pdf;
@@ -33,6 +34,8 @@ enum Command {
     /// Write a verified worked solution
     #[command(after_help = EXAMPLES)]
     Solve(Solve),
+    /// Mark hand derivations line by line
+    Check(check::Check),
     /// Copy the built-in templates into a folder, to edit and use with --templates
     Templates { folder: PathBuf },
 }
@@ -84,6 +87,10 @@ impl Failure {
 pub fn run() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Solve(arguments) => solve(arguments),
+        Command::Check(arguments) => match check::run(arguments) {
+            Ok(code) => return code,
+            Err(failure) => Err(failure),
+        },
         Command::Templates { folder } => files::export_templates(&folder).map(|()| None),
     };
     let (code, message) = match outcome {

@@ -32,6 +32,8 @@ pub enum Format {
     Text,
     /// The answers and the tree of steps
     Json,
+    /// The hand-derivation language that `check` reads
+    Work,
 }
 
 /// How much of the working is shown.
@@ -99,7 +101,7 @@ pub fn document(
         Format::Html => html::write(events(&markdown)),
         Format::Text => text::write(events(&markdown)),
         // Markdown viewers take one backslash from `\\`.
-        Format::Markdown | Format::Json => markdown.replace(r" \\ ", r" \cr "),
+        Format::Markdown | Format::Json | Format::Work => markdown.replace(r" \\ ", r" \cr "),
     };
     match wrapper {
         Some(name) => templates

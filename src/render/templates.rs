@@ -21,6 +21,8 @@ pub const BUILT_IN: &[(&str, &str)] = &embedded!(
     "sensitivity.md",
     "dual.md",
     "answer.md",
+    "check.md",
+    "class.md",
     "page.tex",
     "page.html"
 );

@@ -12,6 +12,7 @@ mod statements;
 mod symbol;
 mod token;
 mod words;
+pub mod work;
 
 pub use error::{InputError, Span};
 pub use expr::{Expr, Function, Relation};

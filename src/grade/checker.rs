@@ -1,0 +1,308 @@
+//! Walks through a script, keeping track of the open cases, and marks each line in its best reading.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use super::convention::{Convention, foreign};
+use super::mark::{Mark, Mistake, Note, Status};
+use super::meaning::{Function, Meaning, Role};
+use super::premises::{Kkt, Premises};
+use super::region::{Clause, Region};
+use super::truth::Truth;
+use crate::normal::{Condition, Form, Point};
+use crate::number::budget;
+use crate::syntax::work::{Line, Script, Statement};
+use crate::syntax::{Goal, Relation, Symbol};
+
+/// The work allowed for solving the KKT conditions, and for one reading of one line.
+const SETUP_BUDGET: u64 = 40_000_000;
+const LINE_BUDGET: u64 = 15_000_000;
+/// How many of the first equations are searched for the convention.
+const MOST_EQUATIONS: usize = 40;
+
+/// The whole script, or one case.
+#[derive(Clone)]
+pub struct Scope {
+    pub premises: Premises,
+    /// Its place among the checker's cases.
+    pub case: usize,
+    indent: usize,
+    extent: Extent,
+    /// Whether a line in it was not understood, so that a premise may be missing.
+    pub blind: bool,
+    /// The equations and alternatives written in it and around it.
+    pub written: Vec<Clause>,
+    /// How many of those were written around it.
+    pub inherited: usize,
+    pub evaluated: bool,
+}
+
+/// Where a case ends.
+#[derive(Clone, Copy, PartialEq)]
+enum Extent {
+    Indented,
+    /// At the next case, rejection or conclusion.
+    Flat,
+    /// Before the next line that is not indented further.
+    Ended,
+}
+
+#[derive(Clone)]
+pub struct Case {
+    pub parent: usize,
+    pub assumption: Clause,
+    /// The solutions of its equations, after its last line.
+    pub solutions: Region,
+}
+
+#[derive(Clone)]
+pub struct Checker<'a> {
+    pub truth: &'a Truth,
+    pub meaning: Meaning<'a>,
+    pub scopes: Vec<Scope>,
+    /// Every case so far. The first is the whole script.
+    pub cases: Vec<Case>,
+    /// The line whose equation fixed the convention, where no Lagrangian is written.
+    pub inferred_at: Option<usize>,
+    /// The line of the first Lagrangian.
+    pub lagrangian_at: Option<usize>,
+    /// Signs given to multipliers before the convention was fixed.
+    pub early_signs: Vec<Condition>,
+    /// The script's own symbols that have a meaning.
+    pub known: BTreeSet<Symbol>,
+    /// Where the dual function is stationary, once the script has asked.
+    pub peak: Option<Region>,
+    /// The derivatives that have been worked out, by function and symbol.
+    pub differentiated: BTreeSet<(Symbol, Option<Symbol>)>,
+    /// Every sound assertion, in any case.
+    pub asserted: Vec<Clause>,
+    /// The points at which the objective was evaluated.
+    pub evaluations: Vec<Point>,
+    /// The true conclusions, with the regimes that they were drawn in. One about every goal has none.
+    pub concluded: Vec<(Option<Goal>, Vec<Clause>)>,
+    pub mistakes: Vec<Mistake>,
+    pub has_working: bool,
+    /// The point that the question asks about.
+    pub given_point: bool,
+}
+
+impl<'a> Checker<'a> {
+    pub fn new(truth: &'a Truth, script: &'a Script, point: Option<Clause>) -> Checker<'a> {
+        let meaning = Meaning::new(&truth.program, script);
+        let (convention, lagrangian_at, inferred_at) = budget::limited(SETUP_BUDGET, || convention(truth, &meaning));
+        let known = convention.multipliers.iter().map(|multiplier| multiplier.symbol.clone()).collect();
+        let mut premises = Premises::new(Rc::new(budget::limited(SETUP_BUDGET, || Kkt::new(truth, convention))));
+        let given_point = point.is_some();
+        point.into_iter().for_each(|point| premises.assume(point));
+        let root = Case { parent: 0, assumption: vec![Vec::new()], solutions: premises.solutions.clone() };
+        let (written, extent) = (Vec::new(), Extent::Indented);
+        Checker {
+            truth,
+            meaning,
+            scopes: vec![Scope {
+                premises,
+                case: 0,
+                indent: 0,
+                extent,
+                blind: false,
+                written,
+                inherited: 0,
+                evaluated: false,
+            }],
+            cases: vec![root],
+            inferred_at,
+            lagrangian_at,
+            early_signs: Vec::new(),
+            known,
+            peak: None,
+            differentiated: BTreeSet::new(),
+            asserted: Vec::new(),
+            evaluations: Vec::new(),
+            concluded: Vec::new(),
+            mistakes: Vec::new(),
+            has_working: false,
+            given_point,
+        }
+    }
+
+    pub fn scope(&self) -> &Scope {
+        self.scopes.last().expect("the whole script is always open")
+    }
+
+    pub fn scope_mut(&mut self) -> &mut Scope {
+        self.scopes.last_mut().expect("the whole script is always open")
+    }
+
+    pub fn premises(&self) -> &Premises {
+        &self.scope().premises
+    }
+
+    pub fn kkt(&self) -> &Kkt {
+        &self.premises().kkt
+    }
+
+    /// The lines after `line` that are not remarks.
+    pub fn after(&self, line: &Line) -> impl Iterator<Item = &'a Line> + use<'a> {
+        let lines = &self.meaning.script.lines;
+        let later = &lines[lines.partition_point(|other| other.number <= line.number)..];
+        later.iter().filter(|later| later.readings.is_err() || !later.statements().is_empty())
+    }
+
+    pub fn mark(&mut self, line: &Line) -> Mark {
+        let readings = match &line.readings {
+            Ok(readings) if readings[0].is_empty() => return Mark::REMARK,
+            Ok(readings) => readings,
+            Err(cause) => {
+                self.close_cases(line);
+                if line.opens_case {
+                    self.open_case(line, vec![Vec::new()], false);
+                }
+                self.scope_mut().blind |= line.opens_case || self.lagrangian_at.is_none();
+                return Note::new("unread").with("cause", cause.as_str()).marked(Status::Unread);
+            }
+        };
+        self.close_cases(line);
+        let mut best: Option<(Checker, Mark)> = None;
+        for reading in readings {
+            let mut trial = self.clone();
+            let mark = budget::limited(LINE_BUDGET, || {
+                budget::check().map_or(Mark::undecided("open"), |()| trial.statements(line, reading))
+            });
+            let is_sound = mark.status <= Status::Ok;
+            best = best.filter(|(_, earlier)| earlier.status <= mark.status).or(Some((trial, mark)));
+            if is_sound {
+                break;
+            }
+        }
+        let Some((trial, mark)) = best else { return Mark::REMARK };
+        *self = trial;
+        self.mistakes.extend(mark.mistake);
+        let (case, solutions) = (self.scope().case, self.premises().solutions.clone());
+        self.cases[case].solutions = solutions;
+        mark
+    }
+
+    fn statements(&mut self, line: &Line, statements: &[Statement]) -> Mark {
+        let mut mark = Mark::REMARK;
+        if let Some(whole) = self.dual_function(statements) {
+            return whole;
+        }
+        for (k, statement) in statements.iter().enumerate() {
+            let is_last = k + 1 == statements.len();
+            let found = match statement {
+                Statement::Antecedent(all) if !self.is_an_open_alternative(all) => self.relations(line, all),
+                Statement::Case(all) | Statement::Antecedent(all) => {
+                    let clause = self.meaning.clause(all);
+                    let is_inline = !is_last && !line.text.to_lowercase().contains("case");
+                    self.open_case(line, clause.clone().unwrap_or(vec![Vec::new()]), is_inline);
+                    self.scope_mut().blind |= clause.is_err();
+                    clause.map(|_| Mark::OK)
+                }
+                Statement::Relations(all) => self.relations(line, all),
+                Statement::Infeasible
+                    if self.scopes.len() == 1 && !self.given_point && (k == 0 || self.truth.is_infeasible()) =>
+                {
+                    Ok(self.infeasible())
+                }
+                Statement::Reject | Statement::Infeasible => Ok(self.rejection(k > 0)),
+                Statement::NoOptimum(goal) => Ok(self.no_optimum(line, *goal)),
+                Statement::Optimum { goal, values, points } => self.optimum(line, *goal, values, points),
+                Statement::DualOptimum(values) => self.dual_optimum(values),
+                Statement::Kkt(holds) => Ok(self.kkt_point(*holds)),
+            };
+            mark = mark.and(found.unwrap_or_else(|mark| mark));
+        }
+        if statements.iter().any(|s| matches!(s, Statement::Reject | Statement::Infeasible))
+            && self.scope().extent == Extent::Flat
+        {
+            self.scope_mut().extent = Extent::Ended;
+        }
+        mark
+    }
+
+    fn close_cases(&mut self, line: &Line) {
+        let concludes = line.statements().iter().any(|s| s.is_conclusion() && !matches!(s, Statement::Infeasible));
+        while self.scopes.len() > 1 {
+            let Scope { indent, extent, .. } = *self.scope();
+            let continues = extent == Extent::Flat && line.indent == indent && !line.opens_case && !concludes;
+            if line.indent > indent || continues {
+                break;
+            }
+            self.scopes.pop();
+        }
+    }
+
+    fn open_case(&mut self, line: &Line, assumption: Clause, is_inline: bool) {
+        let is_indented = self.after(line).next().is_some_and(|next| next.indent > line.indent);
+        let mut scope = self.scope().clone();
+        scope.premises.assume(assumption.clone());
+        self.known.extend(assumption.iter().flatten().flat_map(|c| c.form.symbols()));
+        self.cases.push(Case { parent: scope.case, assumption, solutions: scope.premises.solutions.clone() });
+        let extent = if is_indented {
+            Extent::Indented
+        } else if is_inline {
+            Extent::Ended
+        } else {
+            Extent::Flat
+        };
+        let (case, inherited) = (self.cases.len() - 1, scope.written.len());
+        self.scopes.push(Scope { case, indent: line.indent, extent, inherited, evaluated: false, ..scope });
+        self.has_working = true;
+    }
+
+    /// Goes on under another Lagrangian. What was derived under the old one may use its letters, and is forgotten.
+    pub fn adopt(&mut self, convention: Convention) {
+        self.known.extend(convention.multipliers.iter().map(|multiplier| multiplier.symbol.clone()));
+        let kkt = Rc::new(Kkt::new(self.truth, convention));
+        for scope in &mut self.scopes {
+            let old = std::mem::replace(&mut scope.premises, Premises::new(kkt.clone()));
+            old.assumed.into_iter().for_each(|assumption| scope.premises.assume(assumption));
+        }
+    }
+}
+
+/// The first Lagrangian of a reading, with its name.
+pub fn lagrangian(meaning: &Meaning, statements: &[Statement]) -> Option<(Symbol, Form)> {
+    let program = meaning.program;
+    statements.iter().filter(|s| !matches!(s, Statement::Case(_))).flat_map(Statement::chains).find_map(|chain| {
+        let (name, _) = meaning.head(chain).filter(|(name, _)| meaning.function(name, 0).is_none())?;
+        let body = chain.sides[1..].iter().find_map(|side| meaning.form(&side.expr).ok())?;
+        let is_priced = !foreign(program, &body).is_empty() && body.mentions_any(program.variables());
+        let fits = match (name.name(), meaning.is_given(&name)) {
+            ("L", true) => is_priced && body.mentions(&name),
+            ("L", false) => true,
+            (other, is_given) => is_priced && !is_given && other.starts_with(char::is_uppercase),
+        };
+        fits.then_some((name, body))
+    })
+}
+
+/// The script's convention, with the line of its Lagrangian or else of the equation that shows it.
+fn convention(truth: &Truth, meaning: &Meaning) -> (Convention, Option<usize>, Option<usize>) {
+    let (program, mut meaning) = (&truth.program, meaning.clone());
+    let mut equations: Vec<(usize, Form)> = Vec::new();
+    for line in &meaning.script.lines {
+        let written: Vec<_> =
+            line.readings.iter().flatten().filter_map(|reading| lagrangian(&meaning, reading)).collect();
+        if !written.is_empty() {
+            let sound = written.iter().find_map(|(_, body)| Convention::read(truth, body).ok());
+            return (sound.unwrap_or_else(|| Convention::plain(program)), Some(line.number), None);
+        }
+        for chain in line.statements().iter().filter(|s| !matches!(s, Statement::Case(_))).flat_map(Statement::chains) {
+            let new = meaning
+                .head(chain)
+                .filter(|(name, parameters)| !parameters.is_empty() && meaning.function(name, 0).is_none());
+            if let Some(((name, parameters), body)) =
+                new.zip(chain.sides.get(1).and_then(|side| meaning.form(&side.expr).ok()))
+            {
+                meaning.functions.push(Function { name, parameters, body, role: Role::Other, tainted: false });
+            }
+            let priced = |c: &Condition| c.relation == Relation::Eq && !foreign(program, &c.form).is_empty();
+            equations
+                .extend(meaning.conditions(chain).into_iter().flatten().filter(priced).map(|c| (line.number, c.form)));
+        }
+    }
+    let (numbers, forms): (Vec<usize>, Vec<Form>) = equations.into_iter().take(MOST_EQUATIONS).unzip();
+    let (convention, first) = Convention::infer(program, &forms);
+    (convention, None, first.map(|at| numbers[at]))
+}

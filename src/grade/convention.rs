@@ -1,0 +1,265 @@
+//! The letters, signs and scales that a script uses, read from its Lagrangian or inferred from its equations.
+
+use super::mark::{Mark, Mistake, Note};
+use super::region::{Region, zero};
+use super::truth::Truth;
+use super::witness::Decision;
+use crate::model::{Program, Test};
+use crate::normal::{Condition, Form, Point};
+use crate::syntax::Relation::{Gt, Le, Lt};
+use crate::syntax::Symbol;
+
+/// How many pairings of multipliers with constraints are kept in view.
+const MOST_PAIRINGS: usize = 48;
+
+#[derive(Clone, PartialEq)]
+pub struct Multiplier {
+    pub symbol: Symbol,
+    pub constraint: usize,
+    /// What it multiplies in the Lagrangian.
+    pub term: Form,
+    /// An inequality's multiplier has this sign at a minimum.
+    pub sign: i64,
+}
+
+#[derive(Clone)]
+pub struct Convention {
+    pub lagrangian: Form,
+    pub multipliers: Vec<Multiplier>,
+    /// The multiple of the objective in the Lagrangian, unless a function of the objective stands there.
+    pub scale: Option<Form>,
+    /// Whether the Lagrangian rises (1) or falls (−1) with the objective.
+    pub direction: i64,
+}
+
+/// The symbols of `form` that are not the problem's.
+pub fn foreign(program: &Program, form: &Form) -> Vec<Symbol> {
+    let is_given =
+        |symbol: &Symbol| program.variables().contains(symbol) || program.problem.parameters.contains(symbol);
+    form.symbols().into_iter().filter(|symbol| !is_given(symbol)).collect()
+}
+
+/// The quotient and its sign, if it is free of variables.
+pub fn ratio(program: &Program, a: &Form, b: &Form) -> Option<(Form, i64)> {
+    let quotient = a.divide(b).filter(|q| !q.mentions_any(program.variables()) && foreign(program, q).is_empty())?;
+    let signs = program.given.sign(&quotient);
+    let sign = [(Gt, 1), (Lt, -1)].into_iter().find(|(relation, _)| signs.is(*relation))?.1;
+    Some((quotient, sign))
+}
+
+/// The part free of `symbols` and the coefficient of each, if the form is linear in them.
+pub fn split(program: &Program, form: &Form, symbols: &[Symbol]) -> Option<(Form, Vec<Form>)> {
+    let terms = form.gradient(symbols);
+    let zeros: Point = symbols.iter().map(|symbol| (symbol.clone(), 0.into())).collect();
+    terms.iter().all(|term| !term.mentions_any(symbols)).then_some(())?;
+    Some((program.facts.substitute(form, &zeros).ok()?, terms))
+}
+
+/// Whether `form` is, throughout `region`, a multiple of the objective or of its logarithm, square or exponential.
+///
+/// It gives the multiple if that is of the objective itself, and the direction.
+pub fn as_objective(program: &Program, form: &Form, region: &Region) -> Result<(Option<Form>, i64), Decision> {
+    let (f, facts) = (&program.objective, &program.facts);
+    let reduced = |form: &Form| facts.substitute(form, &region.cells.first()?.values).ok();
+    let transform = |k: usize| match k {
+        0 => Ok(f.clone()),
+        1 => facts.ln(f),
+        2 => f.pow(2),
+        3 => facts.exp(f),
+        _ => facts.sqrt(f),
+    };
+    for (k, target) in (0..5).filter_map(|k| Some((k, transform(k).ok()?))) {
+        let found = ratio(program, form, &target).or_else(|| ratio(program, &reduced(form)?, &reduced(&target)?));
+        for (scale, sign) in
+            found.into_iter().chain([1, -1].map(|sign| (Form::from(sign), sign)).into_iter().filter(|_| k == 0))
+        {
+            if matches!(region.equates(form, &(&scale * &target)), Decision::Proved) {
+                return Ok(((k == 0).then_some(scale), sign));
+            }
+        }
+    }
+    Err(region.equates(form, f))
+}
+
+impl Convention {
+    /// The convention of a script that uses no multipliers.
+    pub fn plain(program: &Program) -> Convention {
+        Convention {
+            lagrangian: program.objective.clone(),
+            multipliers: Vec::new(),
+            scale: Some(1.into()),
+            direction: 1,
+        }
+    }
+
+    pub fn of(&self, symbol: &Symbol) -> Option<&Multiplier> {
+        self.multipliers.iter().find(|multiplier| multiplier.symbol == *symbol)
+    }
+
+    /// Checks a written Lagrangian against the problem.
+    pub fn read(truth: &Truth, lagrangian: &Form) -> Result<Convention, Mark> {
+        let program = &truth.program;
+        let symbols = foreign(program, lagrangian);
+        let (objective, terms) = split(program, lagrangian, &symbols).ok_or(Mark::undecided("nonlinear"))?;
+        let mut unused: Vec<usize> = (0..program.constraints.len()).collect();
+        let (mut multipliers, mut unmatched) = (Vec::new(), Vec::new());
+        for (symbol, term) in symbols.into_iter().zip(terms) {
+            let fits = |(at, &i): (usize, &usize)| Some((at, ratio(program, &term, &program.constraints[i].form)?.1));
+            match unused.iter().enumerate().find_map(fits) {
+                Some((at, sign)) => multipliers.push(Multiplier { symbol, constraint: unused.remove(at), term, sign }),
+                None => unmatched.push((symbol, term)),
+            }
+        }
+        let condition = |i: usize| program.condition(Test::Constraint(i));
+        let mut absent: Vec<&Symbol> = program.variables().iter().filter(|v| !lagrangian.mentions(v)).collect();
+        let mut substituted = Vec::new();
+        for &i in unused.iter().filter(|&&i| program.constraints[i].equality) {
+            if let Some(at) = absent.iter().position(|variable| program.constraints[i].form.mentions(variable)) {
+                absent.remove(at);
+                substituted.push(i);
+            }
+        }
+        let surface = truth.domain.with(&Vec::from_iter(substituted.iter().map(|&i| condition(i))));
+        for (symbol, term) in unmatched {
+            let (at, sign) = restated(truth, &symbol, &term, &unused, &surface)?;
+            multipliers.push(Multiplier { symbol, constraint: unused.remove(at), term, sign });
+        }
+        let held = multipliers.iter().filter(|m| program.constraints[m.constraint].equality);
+        let held: Vec<Condition> = held.map(|m| zero(m.term.clone())).collect();
+        for &i in unused.iter().filter(|i| program.constraints[**i].equality && !substituted.contains(i)) {
+            match surface.with(&held).decide(&[vec![condition(i)]]) {
+                Decision::Proved => {}
+                Decision::Open => return Err(Mark::undecided("open")),
+                _ => {
+                    return Err(Note::new("omitted").with("constraint", truth.constraint(i)).wrong(Mistake::Lagrangian));
+                }
+            }
+        }
+        let (scale, direction) = as_objective(program, &objective, &surface).map_err(|decision| match decision {
+            Decision::Refuted(_) => Note::new("objective")
+                .with("written", truth.latex(&objective))
+                .with("right", program.problem.objective.latex())
+                .wrong(Mistake::Lagrangian),
+            _ => Mark::undecided("open"),
+        })?;
+        multipliers.iter_mut().for_each(|multiplier| multiplier.sign *= direction);
+        Ok(Convention { lagrangian: lagrangian.clone(), multipliers, scale, direction })
+    }
+
+    /// The convention under which the earliest `equations` are stationarity conditions, and the first that is one.
+    pub fn infer(program: &Program, equations: &[Form]) -> (Convention, Option<usize>) {
+        let mut pairings: Vec<(Vec<bool>, Pairing)> = vec![(Vec::new(), Vec::new())];
+        for equation in equations {
+            let symbols = foreign(program, equation);
+            let parts = split(program, equation, &symbols).or_else(|| split(program, &equation.cleared(), &symbols));
+            let mut next = Vec::new();
+            for (missed, pairing) in pairings {
+                let ways = program.variables().iter().zip(parts.iter().cycle());
+                let ways = ways.flat_map(|(variable, parts)| extended(program, &pairing, variable, &symbols, parts));
+                next.extend(ways.map(|pairing| ([&missed[..], &[false]].concat(), pairing)).collect::<Vec<_>>());
+                next.push(([&missed[..], &[true]].concat(), pairing));
+            }
+            let odd = |pairing: &Pairing| pairing.iter().filter(|(.., s)| s * s != 1.into()).count();
+            next.sort_by_cached_key(|(missed, pairing)| (missed.clone(), odd(pairing)));
+            next.truncate(MOST_PAIRINGS);
+            pairings = next;
+        }
+        let (missed, pairing) = pairings.swap_remove(0);
+        let mut convention = Convention::plain(program);
+        for (symbol, constraint, scale) in pairing {
+            let term = &scale * &program.constraints[constraint].form;
+            convention.lagrangian = &convention.lagrangian + Form::from(&symbol) * &term;
+            let sign = if program.given.sign(&scale).is(Gt) { 1 } else { -1 };
+            convention.multipliers.push(Multiplier { symbol, constraint, term, sign });
+        }
+        (convention, missed.iter().position(|missed| !missed))
+    }
+}
+
+/// Finds which of the `unused` constraints a term restates in another form, and with which sign.
+fn restated(
+    truth: &Truth,
+    symbol: &Symbol,
+    term: &Form,
+    unused: &[usize],
+    surface: &Region,
+) -> Result<(usize, i64), Mark> {
+    let program = &truth.program;
+    let condition = |i: usize| program.condition(Test::Constraint(i));
+    let equalities = truth.domain.with(&Vec::from_iter(program.equalities().into_iter().map(condition)));
+    let mut is_open = false;
+    let mut holds = |region: &Region, claim: &Condition| {
+        let decision = region.decide(&[vec![claim.clone()]]);
+        is_open |= matches!(decision, Decision::Open);
+        matches!(decision, Decision::Proved)
+    };
+    for (at, &i) in unused.iter().enumerate() {
+        if program.constraints[i].equality {
+            // A combination of equalities may stand for one of them, if there are others to combine.
+            let fits = holds(&equalities, &zero(term.clone()))
+                && (program.equalities().len() > 1 || holds(&surface.with(&[zero(term.clone())]), &condition(i)));
+            if fits {
+                return Ok((at, 1));
+            }
+            continue;
+        }
+        for sign in [1, -1] {
+            let claim = Condition::new(term * Form::from(sign), Le);
+            if holds(&surface.with(&[condition(i)]), &claim) && holds(&surface.with(&[claim]), &condition(i)) {
+                return Ok((at, sign));
+            }
+        }
+    }
+    let distance = |i: &&usize| {
+        let form = &program.constraints[**i].form;
+        (term - form).size().min((term + form).size())
+    };
+    let note = Note::new("term")
+        .with("multiplier", truth.latex(&symbol.into()))
+        .with("written", truth.latex(term))
+        .with("constraint", unused.iter().min_by_key(distance).map(|&i| truth.constraint(i)));
+    Err(if is_open { Mark::undecided("open") } else { note.wrong(Mistake::Lagrangian) })
+}
+
+/// Each multiplier with its constraint, and the multiple of that constraint which it carries.
+type Pairing = Vec<(Symbol, usize, Form)>;
+
+/// The extensions of a pairing under which an equation, split into its parts, says that L is stationary in `variable`.
+fn extended(
+    program: &Program,
+    pairing: &Pairing,
+    variable: &Symbol,
+    symbols: &[Symbol],
+    parts: &(Form, Vec<Form>),
+) -> Vec<Pairing> {
+    let (rest, terms) = parts;
+    let slope = |i: usize| program.constraints[i].form.derivative(variable);
+    let paired = |pairing: &Pairing, symbol: &Symbol| pairing.iter().find(|(s, ..)| s == symbol).cloned();
+    let from_multiplier = |(symbol, term): (&Symbol, &Form)| {
+        let (_, i, scale) = paired(pairing, symbol)?;
+        term.divide(&(scale * slope(i)))
+    };
+    let factor = match program.objective.derivative(variable) {
+        flat if flat.is_zero() && rest.is_zero() => symbols.iter().zip(terms).find_map(from_multiplier),
+        rise => rest.divide(&rise),
+    };
+    let Some(factor) = factor.filter(|factor| !factor.is_zero() && !symbols.is_empty()) else { return Vec::new() };
+    let mut ways = vec![pairing.clone()];
+    for (symbol, term) in symbols.iter().zip(terms) {
+        let scales: Vec<(usize, Form)> = (0..program.constraints.len())
+            .filter_map(|i| Some((i, ratio(program, term, &(&factor * slope(i)))?.0)))
+            .collect();
+        let choices = |way: Pairing| -> Vec<Pairing> {
+            if let Some((_, i, scale)) = paired(&way, symbol) {
+                return Vec::from_iter(scales.contains(&(i, scale)).then_some(way));
+            }
+            let free = scales.iter().filter(|(i, _)| way.iter().all(|(_, taken, _)| taken != i));
+            free.map(|(i, scale)| [&way[..], &[(symbol.clone(), *i, scale.clone())]].concat()).collect()
+        };
+        ways = ways.into_iter().flat_map(choices).take(MOST_PAIRINGS).collect();
+    }
+    let is_priced =
+        |way: &Pairing, i: usize| way.iter().any(|(symbol, taken, _)| *taken == i && symbols.contains(symbol));
+    ways.retain(|way| program.equalities().into_iter().all(|i| is_priced(way, i) || slope(i).is_zero()));
+    ways
+}

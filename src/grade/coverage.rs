@@ -1,0 +1,141 @@
+//! Whether sound work is also complete, and if not, what to do next.
+
+use super::Question;
+use super::checker::Checker;
+use super::convention::ratio;
+use super::mark::Note;
+use super::meaning::Role;
+use super::region::{Region, at};
+use super::witness::Witness;
+use crate::normal::{Condition, Form, Point};
+use crate::syntax::Relation::Eq;
+
+impl Checker<'_> {
+    fn subcases(&self, case: usize) -> impl Iterator<Item = usize> {
+        (1..self.cases.len()).filter(move |&k| self.cases[k].parent == case)
+    }
+
+    /// Whether the working evaluates a point, or has an innermost case that holds it.
+    pub fn reaches(&self, point: &Point, when: &[Condition]) -> bool {
+        let variables = self.truth.program.variables();
+        let place = [&at(variables, point)[..], when].concat();
+        let here = self.truth.domain.with(&place);
+        let is_evaluated = self.evaluations.iter().any(|seen| here.proves(&[at(variables, seen)]));
+        let holds = |k: usize| self.subcases(k).next().is_none() && !self.cases[k].solutions.with(&place).is_empty();
+        // Alternatives about different symbols are cases too, even if they have no headings.
+        let symbols = |all: &Vec<Condition>| Vec::from_iter(all.iter().map(|c| c.form.symbols()));
+        let forks = self.asserted.iter().any(|clause| clause.iter().any(|all| symbols(all) != symbols(&clause[0])));
+        let is_passed_over = self.cases.len() == 1 && forks && !self.evaluations.is_empty();
+        is_evaluated || (!is_passed_over && (0..self.cases.len()).any(holds))
+    }
+
+    /// A KKT point of `region` that lies in no innermost case and was not evaluated.
+    fn left_out(&self, case: usize, region: &Region) -> Witness {
+        let variables = self.truth.program.variables();
+        let mut found = Witness::None;
+        let mut rest = region.clone();
+        for k in self.subcases(case) {
+            rest = rest.without(&self.cases[k].assumption);
+        }
+        for k in self.subcases(case) {
+            let others = self.subcases(case).filter(|&other| other != k && self.subcases(other).next().is_none());
+            let own =
+                others.fold(region.and(&self.cases[k].assumption), |r, other| r.without(&self.cases[other].assumption));
+            if self.subcases(k).next().is_some() && !matches!(found, Witness::Point(_)) {
+                found = Some(self.left_out(k, &own)).filter(|inner| !matches!(inner, Witness::None)).unwrap_or(found);
+            }
+        }
+        let rest = self.evaluations.iter().fold(rest, |rest, seen| rest.without(&[at(variables, seen)]));
+        if matches!(found, Witness::None) { rest.witness() } else { found }
+    }
+
+    /// The next move, unless the work answers the question.
+    pub fn shortfall(&self, question: &Question) -> Option<Note> {
+        let (truth, program) = (self.truth, &self.truth.program);
+        if !self.has_working {
+            return Some(Note::new(if self.concluded.is_empty() { "start" } else { "bare" }));
+        }
+        match question {
+            Question::Setup => return self.missing_condition(),
+            Question::Point(_) => {
+                return self.concluded.iter().all(|(goal, _)| goal.is_some()).then(|| Note::new("say"));
+            }
+            Question::Solve if self.concluded.is_empty() => return Some(self.next_move()),
+            Question::Solve => {}
+        }
+        program.goals().iter().find_map(|&goal| {
+            let drawn = || self.concluded.iter().filter(|(about, _)| about.is_none_or(|about| about == goal));
+            let note = |why| Note::new(why).with("goal", if goal.sign() > 0 { "minimum" } else { "maximum" });
+            let regimes = drawn().fold(truth.domain.clone(), |rest, (_, regime)| {
+                let outside = regime.iter().flat_map(|clause| rest.without(clause).cells).collect();
+                Region { cells: outside, ..rest }
+            });
+            if !regimes.is_empty() {
+                return Some(note(if drawn().next().is_none() { "goal" } else { "regime" }));
+            }
+            if self.cases.len() == 1 || drawn().any(|(about, _)| about.is_none()) || truth.one_point_suffices(goal) {
+                return None;
+            }
+            let kkt = &self.scopes[0].premises.kkt;
+            match self.left_out(0, &self.scopes[0].premises.points.with(&kkt.signs_for(truth, goal))) {
+                Witness::None => None,
+                Witness::Point(point) => Some(note("cover").with("point", truth.shown(&point))),
+                Witness::Unknown => Some(note("coverage")),
+            }
+        })
+    }
+
+    fn next_move(&self) -> Note {
+        let program = &self.truth.program;
+        let is_valued = |c: &Condition| {
+            c.relation == Eq
+                && c.form.symbols().iter().filter(|s| program.variables().contains(s)).count() == 1
+                && super::convention::foreign(program, &c.form).is_empty()
+        };
+        let has_values = self.asserted.iter().flatten().flatten().any(is_valued);
+        let is_covered = || !matches!(self.left_out(0, &self.scopes[0].premises.points), Witness::Point(_));
+        match self.missing_condition() {
+            _ if self.meaning.functions.iter().any(|function| function.role == Role::Dual) => Note::new("peak"),
+            Some(note) if self.lagrangian_at.is_some() && !has_values && self.cases.len() == 1 => note,
+            _ if self.cases.len() > 1 && !is_covered() => Note::new("cases"),
+            _ if has_values => Note::new("conclude"),
+            _ if self.cases.len() == 1 && !program.inequalities().is_empty() => Note::new("split"),
+            _ => Note::new("solve"),
+        }
+    }
+
+    /// The first part of the KKT set-up that has not been written.
+    fn missing_condition(&self) -> Option<Note> {
+        let (truth, program, kkt) = (self.truth, &self.truth.program, &self.scopes[0].premises.kkt);
+        let stated = |form: &Form, is_equation: bool| {
+            let conditions = self.asserted.iter().filter(|clause| clause.len() == 1).flatten().flatten();
+            form.is_zero()
+                || conditions.filter(|c| (c.relation == Eq) == is_equation).any(|c| {
+                    ratio(program, &c.form, form).is_some()
+                        || ratio(program, &c.form.cleared(), &form.cleared()).is_some()
+                })
+        };
+        let offered = |form: &Form| {
+            self.asserted
+                .iter()
+                .filter(|clause| clause.len() > 1)
+                .flatten()
+                .flatten()
+                .any(|c| ratio(program, &c.form, form).is_some())
+        };
+        let slopes = kkt.convention.lagrangian.gradient(program.variables());
+        if let Some((variable, _)) = program.variables().iter().zip(slopes).find(|(_, slope)| !stated(slope, true)) {
+            return Some(Note::new("differentiate").with("name", truth.latex(&variable.into())));
+        }
+        let note = |why, i| Note::new(why).with("constraint", truth.constraint(i));
+        let mut unpriced = kkt.hidden.iter().map(|m| note("multiplier", m.constraint));
+        let lacking = kkt.signed(truth).filter(|m| kkt.convention.of(&m.symbol).is_some()).find_map(|m| {
+            let price = Form::from(&m.symbol);
+            let has_slackness = stated(&(&price * &m.term), true) || (offered(&price) && offered(&m.term));
+            let has_sign = stated(&price, false) || program.goals().len() > 1;
+            (!has_slackness || !has_sign)
+                .then(|| note(if has_slackness { "state-sign" } else { "state-slackness" }, m.constraint))
+        });
+        lacking.or_else(|| unpriced.next())
+    }
+}

@@ -1,0 +1,221 @@
+//! Lines that are compared as functions: Lagrangians, reduced objectives and derivatives.
+
+use super::checker::{Checker, lagrangian};
+use super::convention::{Convention, as_objective, foreign, split};
+use super::mark::{Mark, Mistake, Note, Status};
+use super::meaning::{Function, Role};
+use super::region::{Region, zero};
+use super::witness::Decision;
+use crate::normal::Form;
+use crate::syntax::work::{Chain, Line, Statement};
+use crate::syntax::{Expr, Relation, Symbol};
+
+impl Checker<'_> {
+    /// Marks a chain that defines a function, if it does.
+    pub fn definition(&mut self, line: &Line, chain: &Chain) -> Option<Mark> {
+        let (name, parameters) = self.meaning.head(chain)?;
+        if self.lagrangian_at == Some(line.number)
+            && let Some((name, body)) = lagrangian(&self.meaning, &[Statement::Relations(vec![vec![chain.clone()]])])
+        {
+            return Some(self.first_lagrangian(name, parameters, body, chain));
+        }
+        let variables = self.truth.program.variables();
+        let is_new =
+            !self.known.contains(&name) && (!parameters.is_empty() || name.name().starts_with(char::is_uppercase));
+        let role = self.meaning.function(&name, 0).map(|function| function.role).or(is_new.then_some(Role::Other))?;
+        (!self.meaning.is_given(&name) && chain.links.iter().all(|link| *link == Relation::Eq)).then_some(())?;
+        let forms: Vec<Form> =
+            chain.sides[1..].iter().map(|side| self.meaning.form(&side.expr).ok()).collect::<Option<_>>()?;
+        let body = forms.iter().rfind(|form| form.mentions_any(variables)).cloned();
+        let own = |body: &Form| {
+            let used = variables.iter().filter(|variable| body.mentions(variable)).cloned().collect();
+            if parameters.is_empty() { used } else { parameters.clone() }
+        };
+        match (role, body) {
+            (Role::Lagrangian, Some(body)) if forms.last() == Some(&body) => {
+                Some(self.later_lagrangian(name, body, &forms))
+            }
+            (Role::Objective | Role::Reduced, Some(body))
+                if forms.last() == Some(&body) && foreign(&self.truth.program, &body).is_empty() =>
+            {
+                let function = Function { name, parameters: own(&body), body, role: Role::Reduced, tainted: false };
+                self.reduced_objective(function, &forms)
+            }
+            (Role::Other, body) if self.meaning.function(&name, parameters.len()).is_none() => {
+                let body = body.unwrap_or(forms[0].clone());
+                let function = Function { name, parameters: own(&body), body, role, tainted: false };
+                let is_optimised = function.parameters.len() < variables.len()
+                    && self.meaning.script.differentiates(&function.name)
+                    && self.kkt().convention.multipliers.is_empty();
+                if is_optimised {
+                    return self.reduced_objective(Function { role: Role::Reduced, ..function }, &forms);
+                }
+                // What else the chain says is judged as relations.
+                self.meaning.functions.push(function);
+                None
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether all the forms are one function on `region`.
+    pub fn identical(&self, forms: &[Form], region: &Region, mistake: Mistake) -> Mark {
+        let compare = |pair: &[Form]| match region.equates(&pair[0], &pair[1]) {
+            Decision::Proved => Mark::OK,
+            Decision::Open => Mark::undecided("open"),
+            Decision::Refuted(point) => Note::new("differs")
+                .with("right", self.truth.latex(&pair[0]))
+                .with("written", self.truth.latex(&pair[1]))
+                .with("point", self.truth.shown(&point))
+                .wrong(mistake),
+        };
+        forms.windows(2).map(compare).fold(Mark::OK, Mark::and)
+    }
+
+    fn first_lagrangian(&mut self, name: Symbol, parameters: Vec<Symbol>, body: Form, chain: &Chain) -> Mark {
+        let (truth, program) = (self.truth, &self.truth.program);
+        let forms: Vec<Form> = chain.sides[1..].iter().filter_map(|side| self.meaning.form(&side.expr).ok()).collect();
+        let mark = Convention::read(truth, &body).map_or_else(|mark| mark, |_| self.fits_early_signs());
+        let mark = mark.and(self.identical(&forms, &truth.domain, Mistake::Lagrangian));
+        let multipliers = foreign(program, &body);
+        self.known.extend(multipliers.iter().cloned());
+        let (tainted, body) = (mark.status == Status::Wrong, forms.last().cloned().unwrap_or(body));
+        if tainted {
+            let terms = split(program, &body, &multipliers).map_or(Vec::new(), |(_, terms)| terms);
+            let is_tight = program.inequalities().is_empty();
+            let held =
+                multipliers.iter().zip(terms).map(|(m, term)| if is_tight { term } else { term * Form::from(m) });
+            let conditions = held.chain(body.gradient(program.variables())).map(|form| vec![vec![zero(form)]]);
+            self.scope_mut().premises.tainted.extend(conditions);
+            self.scope_mut().blind |= !is_tight;
+        }
+        self.scope_mut().blind |= mark.status == Status::Undecided;
+        let unlisted = program.variables().iter().chain(&multipliers).filter(|symbol| !parameters.contains(symbol));
+        let parameters = parameters.iter().chain(unlisted).cloned().collect();
+        self.meaning.functions.push(Function { name, parameters, body, role: Role::Lagrangian, tainted });
+        mark
+    }
+
+    /// The Lagrangian again: rewritten, with something substituted, or in another convention.
+    fn later_lagrangian(&mut self, name: Symbol, body: Form, forms: &[Form]) -> Mark {
+        let Some(earlier) = self.meaning.function(&name, 0).cloned() else { return Mark::undecided("open") };
+        let all = [std::slice::from_ref(&earlier.body), forms].concat();
+        let mut known = self.premises().within_cases(&self.truth.domain);
+        let mut mark = self.identical(&all, &known, Mistake::Lagrangian);
+        if mark.status == Status::Ok {
+            return if earlier.tainted { Mark::FOLLOWS } else { mark };
+        }
+        if let Ok(convention) = Convention::read(self.truth, &body) {
+            let parameters = [self.truth.program.variables(), &foreign(&self.truth.program, &body)].concat();
+            self.meaning.functions.push(Function { name, parameters, body, role: Role::Lagrangian, tainted: false });
+            self.adopt(convention);
+            return self.identical(forms, &self.truth.domain, Mistake::Lagrangian);
+        }
+        // On the way to the dual, stationarity removes some variables.
+        if self.truth.program.variables().iter().any(|v| earlier.body.mentions(v) && !body.mentions(v)) {
+            known = known
+                .with(&Vec::from_iter(earlier.body.gradient(self.truth.program.variables()).into_iter().map(zero)));
+            mark = self.identical(&all, &known, Mistake::Algebra);
+        }
+        if mark.status == Status::Wrong {
+            self.meaning.functions.push(Function { body, tainted: true, ..earlier });
+        }
+        mark
+    }
+
+    /// The objective in fewer variables must agree with it wherever the equalities hold.
+    fn reduced_objective(&mut self, mut function: Function, forms: &[Form]) -> Option<Mark> {
+        let (truth, program) = (self.truth, &self.truth.program);
+        let surface = self.premises().within_cases(&truth.domain.with(&self.kkt().equalities));
+        let first = match as_objective(program, &forms[0], &surface) {
+            Ok(_) => Mark::OK,
+            Err(_) => self.identical(&[program.objective.clone(), forms[0].clone()], &surface, Mistake::Algebra),
+        };
+        let mut mark = first.and(self.identical(forms, &surface, Mistake::Algebra));
+        if mark.status != Status::Ok {
+            // Earlier lines may have fixed more than the equalities do.
+            let claim = vec![forms.iter().map(|form| zero(form - &program.objective)).collect()];
+            let lines = self.premises().derived.iter().fold(surface, |region, clause| region.and(clause));
+            if !lines.is_empty() && lines.proves(&claim) {
+                mark = Mark::OK;
+            } else if !self.premises().tainted.is_empty()
+                && matches!(self.premises().follows(truth, &claim), Decision::Proved)
+            {
+                mark = Mark::FOLLOWS;
+            } else if self.scope().blind {
+                mark = Mark::undecided("blind");
+            }
+        }
+        function.tainted = matches!(mark.status, Status::Wrong | Status::Follows);
+        if function.body != program.objective || self.meaning.function(&function.name, 0).is_none() {
+            self.meaning.functions.push(function);
+        }
+        Some(mark)
+    }
+
+    /// Checks the derivative that starts a chain, and takes it to vanish if the chain says so and the method allows it.
+    pub fn derivative(&mut self, chain: &Chain) -> Result<(), Mark> {
+        let Some(term) = self.meaning.script.as_term(&chain.sides[0].expr).filter(|term| !term.by.is_empty()) else {
+            return Ok(());
+        };
+        let Some(function) = self.meaning.function(&term.function, term.arguments.len()).cloned() else {
+            return Ok(());
+        };
+        let is_general = term
+            .arguments
+            .iter()
+            .all(|argument| matches!(argument, Expr::Symbol(s) if function.parameters.contains(s)));
+        if !is_general || chain.links.first() != Some(&Relation::Eq) {
+            return Ok(());
+        }
+        let (truth, program) = (self.truth, &self.truth.program);
+        let (right, written) = (self.meaning.form(&chain.sides[0].expr)?, self.meaning.form(&chain.sides[1].expr)?);
+        let is_last = chain.sides.len() == 2;
+        let is_first =
+            !(written.is_zero() && is_last) && self.differentiated.insert((term.function.clone(), term.by[0].clone()));
+        // `df/dx = 2λx` is an equation, and so is `dL/dx = 0`.
+        let is_equation = (is_last && written.is_zero())
+            || (!matches!(function.role, Role::Lagrangian | Role::Dual) && !foreign(program, &written).is_empty());
+        let is_value =
+            written.is_constant() && !right.is_constant() && (!is_first || self.scopes.len() > 1 || self.given_point);
+        if !is_equation && !is_value {
+            let region = self.premises().within_cases(&self.kkt().smooth);
+            let with_lines =
+                || self.premises().derived.iter().fold(region.clone(), |region, clause| region.and(clause));
+            let decision = match region.equates(&right, &written) {
+                Decision::Refuted(_)
+                    if !is_first && matches!(with_lines().equates(&right, &written), Decision::Proved) =>
+                {
+                    Decision::Proved
+                }
+                decision => decision,
+            };
+            match decision {
+                Decision::Proved => {}
+                Decision::Open => return Err(Mark::undecided("open")),
+                Decision::Refuted(_) => {
+                    let rest = Chain { sides: chain.sides[1..].to_vec(), links: chain.links[1..].to_vec() };
+                    let conditions = self.meaning.conditions(&rest).unwrap_or_default();
+                    self.scope_mut().premises.tainted.push(vec![conditions]);
+                    let note = Note::new("derivative")
+                        .with("right", truth.latex(&right))
+                        .with("written", truth.latex(&written));
+                    return Err(note.wrong(Mistake::Derivative));
+                }
+            }
+        }
+        let vanishes = term.by.len() == 1
+            && chain.links.iter().all(|link| *link == Relation::Eq)
+            && chain.sides.last().is_some_and(|side| side.expr.is_zero());
+        let is_primal = term.by[0].as_ref().is_none_or(|by| program.variables().contains(by));
+        let claim = vec![zero(right)];
+        match function.role {
+            _ if !vanishes => {}
+            _ if function.tainted => self.scope_mut().premises.tainted.push(vec![claim]),
+            Role::Dual => self.peak = Some(self.peak.clone().unwrap_or_else(|| self.dual_surface()).with(&claim)),
+            Role::Lagrangian | Role::Reduced if is_primal => self.scope_mut().premises.add(vec![claim]),
+            _ => {}
+        }
+        Ok(())
+    }
+}

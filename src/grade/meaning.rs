@@ -1,0 +1,172 @@
+//! The forms and conditions that a script's expressions stand for, given the functions that it has defined.
+
+use super::mark::{Mark, Note, Status};
+use super::region::Clause;
+use crate::model::Program;
+use crate::normal::{Condition, Form, Point};
+use crate::syntax::work::{Alternatives, Chain, Script, Side, Term};
+use crate::syntax::{Expr, Relation, Symbol};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Objective,
+    /// The objective with equalities substituted into it.
+    Reduced,
+    Lagrangian,
+    Dual,
+    Other,
+}
+
+#[derive(Clone)]
+pub struct Function {
+    pub name: Symbol,
+    pub parameters: Vec<Symbol>,
+    pub body: Form,
+    pub role: Role,
+    /// Whether the line that defined it was wrong.
+    pub tainted: bool,
+}
+
+#[derive(Clone)]
+pub struct Meaning<'a> {
+    pub program: &'a Program,
+    pub script: &'a Script,
+    pub functions: Vec<Function>,
+}
+
+/// `left = right`, to within the rounding of the right side.
+pub fn agreement(left: &Form, right: &Form, side: &Side) -> Vec<Condition> {
+    let gap = left - right;
+    match &side.tolerance {
+        Some(most) => [&gap, &-&gap].map(|gap| Condition::new(gap - Form::from(most.clone()), Relation::Le)).into(),
+        None => vec![Condition::new(gap, Relation::Eq)],
+    }
+}
+
+impl<'a> Meaning<'a> {
+    pub fn new(program: &'a Program, script: &'a Script) -> Meaning<'a> {
+        let objective = |name| Function {
+            name,
+            parameters: program.variables().to_vec(),
+            body: program.objective.clone(),
+            role: Role::Objective,
+            tainted: false,
+        };
+        let mut meaning = Meaning { program, script, functions: Vec::new() };
+        let names = [Symbol::new("f")].into_iter().chain(program.problem.name.clone());
+        meaning.functions = names.filter(|name| !meaning.is_given(name)).map(objective).collect();
+        meaning
+    }
+
+    pub fn is_given(&self, symbol: &Symbol) -> bool {
+        self.program.variables().contains(symbol) || self.program.problem.parameters.contains(symbol)
+    }
+
+    /// The latest function of this name that takes so many arguments. Those of a Lagrangian may be cut short.
+    pub fn function(&self, name: &Symbol, arguments: usize) -> Option<&Function> {
+        let fits = |f: &Function| {
+            arguments == 0
+                || arguments == f.parameters.len()
+                || (f.role == Role::Lagrangian && arguments < f.parameters.len())
+        };
+        self.functions.iter().rfind(|function| function.name == *name && fits(function))
+    }
+
+    /// The function that a symbol or a placeholder names.
+    pub fn named(&self, symbol: &Symbol) -> Option<&Function> {
+        match self.script.term(symbol) {
+            Some(term) => self.function(&term.function, term.arguments.len()),
+            None => self.function(symbol, 0).filter(|_| !self.is_given(symbol)),
+        }
+    }
+
+    pub fn functions_in<'s>(&'s self, chain: &'s Chain) -> impl Iterator<Item = &'s Function> {
+        chain.sides.iter().flat_map(|side| side.expr.symbols()).filter_map(|symbol| self.named(symbol))
+    }
+
+    /// The name and the parameters of a left side such as `L` or `g(λ)`.
+    pub fn head(&self, chain: &Chain) -> Option<(Symbol, Vec<Symbol>)> {
+        let (Expr::Symbol(symbol), Some(Relation::Eq)) = (&chain.sides.first()?.expr, chain.links.first()) else {
+            return None;
+        };
+        let Some(term) = self.script.term(symbol) else { return Some((symbol.clone(), Vec::new())) };
+        let name = |argument: &Expr| match argument {
+            Expr::Symbol(name) if !self.program.problem.parameters.contains(name) => Some(name.clone()),
+            _ => None,
+        };
+        let parameters: Vec<Symbol> = term.arguments.iter().map(name).collect::<Option<_>>()?;
+        let is_repeated = (1..parameters.len()).any(|k| parameters[..k].contains(&parameters[k]));
+        (term.by.is_empty() && !is_repeated).then(|| (term.function.clone(), parameters))
+    }
+
+    fn term(&self, term: &Term) -> Result<Form, Mark> {
+        let unknown =
+            || Note::new("unknown").with("name", Expr::from(&term.function).latex()).marked(Status::Undecided);
+        // In `∇f = λ∇g` the only constraint needs no introduction.
+        let constraint = match &self.program.constraints[..] {
+            [only] if !term.by.is_empty() && ["g", "h"].contains(&term.function.name()) => {
+                Some(&only.left - &only.right)
+            }
+            _ => None,
+        };
+        let (parameters, mut body) = match self.function(&term.function, term.arguments.len()) {
+            Some(function) => (&function.parameters[..], function.body.clone()),
+            None => (self.program.variables(), constraint.ok_or_else(unknown)?),
+        };
+        for by in &term.by {
+            let only = if let [only] = parameters { Some(only) } else { None };
+            body = body.derivative(by.as_ref().or(only).ok_or_else(unknown)?);
+        }
+        let values = term.arguments.iter().map(|argument| self.form(argument));
+        let point: Point = parameters.iter().cloned().zip(values.collect::<Result<Vec<_>, _>>()?).collect();
+        self.program.facts.substitute(&body, &point).map_err(|_| Mark::undecided("undefined"))
+    }
+
+    pub fn form(&self, expr: &Expr) -> Result<Form, Mark> {
+        self.form_and_domain(expr, &mut Vec::new())
+    }
+
+    fn form_and_domain(&self, expr: &Expr, domain: &mut Vec<Condition>) -> Result<Form, Mark> {
+        let (facts, mut needs, mut values) = (&self.program.facts, Vec::new(), Point::new());
+        for symbol in expr.symbols() {
+            let value = match self.script.term(symbol) {
+                Some(term) => Some(self.term(term)?),
+                None => self.named(symbol).map(|function| function.body.clone()),
+            };
+            values.extend(value.map(|value| (symbol.clone(), value)));
+        }
+        let filled = |form: &Form| facts.substitute(form, &values).map_err(|_| Mark::undecided("undefined"));
+        let form = facts.form_and_domain(expr, &mut needs).map_err(|_| Mark::undecided("undefined"))?;
+        for need in needs {
+            domain.push(Condition { form: filled(&need.form)?, ..need });
+        }
+        filled(&form)
+    }
+
+    /// Whether it is a derivative of a Lagrangian that was never written.
+    fn is_only_a_label(&self, side: &Side) -> bool {
+        let is_unwritten = |term: &Term| term.function.name() == "L" && self.function(&term.function, 0).is_none();
+        self.script.as_term(&side.expr).is_some_and(|term| !term.by.is_empty() && is_unwritten(term))
+    }
+
+    /// What a chain asserts, after the conditions under which it is defined.
+    pub fn conditions(&self, chain: &Chain) -> Result<Vec<Condition>, Mark> {
+        let skipped = usize::from(chain.sides.first().is_some_and(|side| self.is_only_a_label(side)));
+        let (sides, mut conditions) = (&chain.sides[skipped..], Vec::new());
+        let forms = sides.iter().map(|side| self.form_and_domain(&side.expr, &mut conditions));
+        let forms: Vec<Form> = forms.collect::<Result<_, _>>()?;
+        for (k, link) in chain.links.iter().skip(skipped).enumerate() {
+            conditions.extend(match link {
+                Relation::Eq => agreement(&forms[k], &forms[k + 1], &sides[k + 1]),
+                _ => vec![Condition::new(&forms[k] - &forms[k + 1], *link)],
+            });
+        }
+        Ok(conditions)
+    }
+
+    pub fn clause(&self, alternatives: &Alternatives) -> Result<Clause, Mark> {
+        let all =
+            |chains: &Vec<Chain>| chains.iter().map(|chain| self.conditions(chain)).collect::<Result<Vec<_>, _>>();
+        alternatives.iter().map(|chains| Ok(all(chains)?.concat())).collect()
+    }
+}

@@ -1,0 +1,245 @@
+//! What a line may rest on: the constraints, the KKT conditions, the assumptions of its cases and the lines before it.
+
+use std::rc::Rc;
+
+use super::convention::{Convention, Multiplier};
+use super::region::{Clause, Region, zero};
+use super::truth::Truth;
+use super::witness::{Decision, Witness};
+use crate::model::Test;
+use crate::normal::{Condition, Form};
+use crate::syntax::Relation::{Eq, Ge, Gt, Ne};
+use crate::syntax::{Goal, Symbol};
+
+/// The KKT conditions in a script's convention.
+pub struct Kkt {
+    pub convention: Convention,
+    /// The multipliers of the constraints that the script's Lagrangian leaves out.
+    pub hidden: Vec<Multiplier>,
+    /// Where the derivatives exist.
+    pub smooth: Region,
+    pub stationarity: Vec<Condition>,
+    pub equalities: Vec<Condition>,
+    pub inequalities: Vec<Condition>,
+    slackness: Vec<Clause>,
+    /// The signs for one of the problem's goals.
+    signs: Clause,
+    /// The solutions of the equations, whatever the inequalities say.
+    pub solutions: Region,
+    /// The KKT points.
+    pub points: Region,
+}
+
+impl Kkt {
+    pub fn new(truth: &Truth, convention: Convention) -> Kkt {
+        let program = &truth.program;
+        let omitted =
+            (0..program.constraints.len()).filter(|&i| convention.multipliers.iter().all(|m| m.constraint != i));
+        let hide = |constraint: usize| Multiplier {
+            symbol: Symbol::new(&format!("#m{constraint}")),
+            constraint,
+            term: &program.constraints[constraint].form * Form::from(convention.direction),
+            sign: 1,
+        };
+        let hidden: Vec<Multiplier> = omitted.map(hide).collect();
+        let lagrangian: Form =
+            hidden.iter().map(|m| Form::from(&m.symbol) * &m.term).chain([convention.lagrangian.clone()]).sum();
+        let conditions =
+            |indices: Vec<usize>| Vec::from_iter(indices.into_iter().map(|i| program.condition(Test::Constraint(i))));
+        let smooth =
+            truth.domain.with(&Vec::from_iter((0..program.kinks.len()).map(|k| program.condition(Test::Kink(k)))));
+        let mut kkt = Kkt {
+            convention,
+            hidden,
+            stationarity: lagrangian.gradient(program.variables()).into_iter().map(zero).collect(),
+            equalities: conditions(program.equalities()),
+            inequalities: conditions(program.inequalities()),
+            slackness: Vec::new(),
+            signs: Vec::new(),
+            solutions: smooth.clone(),
+            points: smooth.clone(),
+            smooth,
+        };
+        let slackness = |m: &Multiplier| {
+            let price = Form::from(&m.symbol);
+            vec![
+                vec![zero(price.clone())],
+                vec![Condition::new(price, Ne), zero(program.constraints[m.constraint].form.clone())],
+            ]
+        };
+        kkt.slackness = kkt.signed(truth).map(slackness).collect();
+        kkt.signs = program.goals().iter().map(|&goal| kkt.signs_for(truth, goal)).collect();
+        let cases = kkt.slackness.iter().fold(kkt.smooth.clone(), |region, clause| region.and(clause));
+        kkt.solutions = cases.with(&[&kkt.stationarity[..], &kkt.equalities].concat());
+        kkt.points = kkt.solutions.with(&kkt.inequalities).and(&kkt.signs);
+        kkt
+    }
+
+    /// The multipliers of the inequalities.
+    pub fn signed<'a>(&'a self, truth: &'a Truth) -> impl Iterator<Item = &'a Multiplier> {
+        let all = self.convention.multipliers.iter().chain(&self.hidden);
+        all.filter(|multiplier| !truth.program.constraints[multiplier.constraint].equality)
+    }
+
+    pub fn signs_for(&self, truth: &Truth, goal: Goal) -> Vec<Condition> {
+        self.signed(truth)
+            .map(|m| Condition::new(Form::from(&m.symbol) * Form::from(m.sign * goal.sign()), Ge))
+            .collect()
+    }
+
+    /// Each inequality and each sign as a clause of its own.
+    fn bounds(&self) -> Vec<Clause> {
+        let signs = match &self.signs[..] {
+            [only] => each(only),
+            both => vec![both.to_vec()],
+        };
+        [each(&self.inequalities), signs].concat()
+    }
+}
+
+fn each(conditions: &[Condition]) -> Vec<Clause> {
+    conditions.iter().map(|condition| vec![vec![condition.clone()]]).collect()
+}
+
+/// What is left of a clause when the signs of its inequalities are forgotten.
+fn unsigned(clause: &Clause) -> Clause {
+    let weakened = |c: &Condition| {
+        (c.relation != Ge).then(|| Condition::new(c.form.clone(), if c.relation == Gt { Ne } else { c.relation }))
+    };
+    clause.iter().map(|all| all.iter().filter_map(weakened).collect()).collect()
+}
+
+/// Only the equations of a clause.
+fn equations(clause: &Clause) -> Clause {
+    clause.iter().map(|all| all.iter().filter(|c| c.relation == Eq).cloned().collect()).collect()
+}
+
+#[derive(Clone)]
+pub struct Premises {
+    pub kkt: Rc<Kkt>,
+    /// The points that satisfy every equation.
+    pub solutions: Region,
+    /// Those that satisfy the inequalities too.
+    pub points: Region,
+    pub assumed: Vec<Clause>,
+    pub derived: Vec<Clause>,
+    /// Wrong lines, and those that follow from them.
+    pub tainted: Vec<Clause>,
+}
+
+impl Premises {
+    pub fn new(kkt: Rc<Kkt>) -> Premises {
+        let (solutions, points) = (kkt.solutions.clone(), kkt.points.clone());
+        Premises { kkt, solutions, points, assumed: Vec::new(), derived: Vec::new(), tainted: Vec::new() }
+    }
+
+    pub fn assume(&mut self, clause: Clause) {
+        (self.solutions, self.points) = (self.solutions.and(&unsigned(&clause)), self.points.and(&clause));
+        self.assumed.push(clause);
+    }
+
+    pub fn add(&mut self, clause: Clause) {
+        let kept = equations(&clause);
+        if kept.iter().all(|all| !all.is_empty()) {
+            (self.solutions, self.points) = (self.solutions.and(&kept), self.points.and(&kept));
+            self.derived.push(kept);
+        }
+    }
+
+    /// The part of `region` in which the equations of the cases hold.
+    pub fn within_cases(&self, region: &Region) -> Region {
+        self.assumed.iter().fold(region.clone(), |region, clause| region.and(&equations(clause)))
+    }
+
+    /// Premises that contradict each other prove nothing, so then a claim must follow from some that do not.
+    pub fn decide(&self, truth: &Truth, claim: &Clause) -> Decision {
+        let decision = match self.points.witness() {
+            Witness::Point(_) | Witness::Unknown => self.points.decide(claim),
+            Witness::None if self.solutions.is_empty() => self.by_subsets(truth, &[], claim),
+            Witness::None => match self.by_equations(claim) {
+                Decision::Proved => Decision::Proved,
+                failure => {
+                    let bounds = || claim.iter().flatten().any(|c| c.relation != Eq);
+                    if bounds() && matches!(self.by_subsets(truth, &[], claim), Decision::Proved) {
+                        Decision::Proved
+                    } else {
+                        failure
+                    }
+                }
+            },
+        };
+        if matches!(decision, Decision::Proved) || !self.proves_with_slack(truth, claim) {
+            decision
+        } else {
+            Decision::Proved
+        }
+    }
+
+    /// From the equations, with any inequalities that they allow.
+    fn by_equations(&self, claim: &Clause) -> Decision {
+        let alone = self.solutions.decide(claim);
+        let bounds = [self.assumed.clone(), self.kkt.bounds()].concat();
+        if matches!(alone, Decision::Proved)
+            || matches!(consistently(&self.solutions, &bounds, claim), Decision::Proved)
+        {
+            return Decision::Proved;
+        }
+        alone
+    }
+
+    /// Whether the claim holds when the inequalities without a multiplier are ignored, unless a case makes them tight.
+    fn proves_with_slack(&self, truth: &Truth, claim: &Clause) -> bool {
+        let cases = self.within_cases(&truth.domain);
+        let is_slack = |m: &&Multiplier| {
+            !truth.program.constraints[m.constraint].equality && !cases.proves(&[vec![zero(m.term.clone())]])
+        };
+        let zeros: Vec<Condition> = self.kkt.hidden.iter().filter(is_slack).map(|m| zero((&m.symbol).into())).collect();
+        let proves = |region: &Region| {
+            let region = region.with(&zeros);
+            !region.is_empty() && region.proves(claim)
+        };
+        !zeros.is_empty() && (proves(&self.solutions) || proves(&self.points))
+    }
+
+    /// Whether the claim follows from the tainted lines and premises that agree with them.
+    pub fn follows(&self, truth: &Truth, claim: &Clause) -> Decision {
+        self.by_subsets(truth, &self.tainted, claim)
+    }
+
+    fn by_subsets(&self, truth: &Truth, first: &[Clause], claim: &Clause) -> Decision {
+        let start = first.iter().rev().fold(self.within_cases(&truth.domain), kept_if_possible);
+        let kkt = &self.kkt;
+        let lines = self.derived.iter().rev().cloned().collect();
+        let others = [
+            lines,
+            self.assumed.clone(),
+            kkt.slackness.clone(),
+            each(&kkt.stationarity),
+            each(&kkt.equalities),
+            kkt.bounds(),
+        ];
+        consistently(&start, &others.concat(), claim)
+    }
+}
+
+fn kept_if_possible(region: Region, clause: &Clause) -> Region {
+    Some(region.and(clause)).filter(|part| !part.is_empty()).unwrap_or(region)
+}
+
+/// Decides a claim on largest consistent sets of the clauses, giving each clause in turn the first place.
+fn consistently(start: &Region, clauses: &[Clause], claim: &Clause) -> Decision {
+    let mut decision = start.decide(claim);
+    let mut is_open = false;
+    for first in 0..clauses.len() {
+        if matches!(decision, Decision::Proved) {
+            return decision;
+        }
+        let region = clauses[first..].iter().chain(&clauses[..first]).fold(start.clone(), kept_if_possible);
+        match region.decide(claim) {
+            Decision::Open => is_open = true,
+            Decision::Refuted(_) if first > 0 && matches!(decision, Decision::Refuted(_)) => {}
+            found => decision = found,
+        }
+    }
+    if is_open && !matches!(decision, Decision::Proved) { Decision::Open } else { decision }
+}

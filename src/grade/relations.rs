@@ -1,0 +1,298 @@
+//! Lines that must follow from their premises, and rejections of cases.
+
+use super::checker::Checker;
+use super::convention::{Multiplier, foreign, ratio};
+use super::mark::{Mark, Mistake, Note, Status};
+use super::meaning::Role;
+use super::region::{Clause, at, zero};
+use super::witness::{Decision, Witness};
+use crate::normal::{Condition, Form, Point};
+use crate::syntax::Relation::{Eq, Ge, Gt};
+use crate::syntax::work::{Alternatives, Chain, Line, Statement};
+use crate::syntax::{Expr, Symbol};
+
+/// Letters that stand for multipliers, and so cannot be defined at will.
+const MULTIPLIERS: [&str; 4] = ["lambda", "mu", "nu", "lam"];
+
+impl Checker<'_> {
+    pub fn relations(&mut self, line: &Line, alternatives: &Alternatives) -> Result<Mark, Mark> {
+        let (mut mark, mut alternatives) = (Mark::OK, alternatives.clone());
+        self.has_working |= alternatives.iter().flatten().any(|chain| !self.is_bare(chain));
+        if let [chains] = &mut alternatives[..] {
+            for chain in std::mem::take(chains).into_iter().filter(|chain| !chain.links.is_empty()) {
+                match self.definition(line, &chain).or_else(|| self.derivative(&chain).err()) {
+                    Some(found) => mark = mark.and(found),
+                    None => chains.push(chain),
+                }
+            }
+            if chains.is_empty() {
+                return Ok(mark);
+            }
+        }
+        let claim = self.meaning.clause(&alternatives).map_err(|failure| mark.clone().and(failure))?;
+        let is_tainted =
+            alternatives.iter().flatten().flat_map(|chain| self.meaning.functions_in(chain)).any(|f| f.tainted);
+        let found = self.assertion(line, &alternatives, &claim);
+        let found = if is_tainted && found.status == Status::Ok { Mark::FOLLOWS } else { found };
+        match found.status {
+            Status::Ok => self.asserted.push(claim.clone()),
+            Status::Wrong | Status::Follows => self.scope_mut().premises.tainted.push(claim.clone()),
+            Status::Undecided => self.scope_mut().premises.add(claim.clone()),
+            Status::Remark | Status::Unread => {}
+        }
+        alternatives.iter().flatten().for_each(|chain| self.note_evaluation(chain));
+        self.scope_mut().written.push(claim);
+        let signs = if self.inferred_at == Some(line.number) { self.fits_early_signs() } else { Mark::OK };
+        Ok(mark.and(found).and(signs))
+    }
+
+    /// Whether a chain only gives a variable or the objective its value.
+    fn is_bare(&self, chain: &Chain) -> bool {
+        let variables = self.truth.program.variables();
+        let is_value = |expr: &Expr| {
+            let is_name =
+                |s: &Symbol| variables.contains(s) || self.meaning.named(s).is_some_and(|f| f.role == Role::Objective);
+            matches!(expr, Expr::Symbol(name) if is_name(name))
+                || expr.symbols().iter().all(|s| self.truth.program.problem.parameters.contains(s))
+        };
+        chain.links.iter().all(|link| *link == Eq) && chain.sides.iter().all(|side| is_value(&side.expr))
+    }
+
+    fn note_evaluation(&mut self, chain: &Chain) {
+        if !self.meaning.functions_in(chain).any(|function| matches!(function.role, Role::Objective | Role::Reduced)) {
+            return;
+        }
+        self.scope_mut().evaluated = true;
+        let point = || {
+            let term = self.meaning.script.as_term(&chain.sides[0].expr).filter(|term| !term.arguments.is_empty())?;
+            let parameters = &self.meaning.function(&term.function, term.arguments.len())?.parameters;
+            let value = |(name, argument): (&Symbol, _)| Some((name.clone(), self.meaning.form(argument).ok()?));
+            parameters.iter().zip(&term.arguments).map(value).collect::<Option<Point>>()
+        };
+        self.evaluations.extend(point());
+    }
+
+    /// Whether what stands before an arrow is one of several alternatives that are still open.
+    pub fn is_an_open_alternative(&self, alternatives: &Alternatives) -> bool {
+        let Ok(claim) = self.meaning.clause(alternatives) else { return false };
+        let program = &self.truth.program;
+        let slackness = self.kkt().signed(self.truth).flat_map(|m| [Form::from(&m.symbol), m.term.clone()]);
+        let written = self.scope().written.iter().flat_map(|clause| {
+            let forms = clause.iter().flatten().map(|c| c.form.factors());
+            forms
+                .filter(|factors| clause.len() > 1 || factors.len() > 1)
+                .flatten()
+                .chain(clause.iter().flatten().filter(|_| clause.len() > 1).map(|c| c.form.clone()))
+        });
+        let offered: Vec<Form> = slackness.chain(written).collect();
+        let is_offered = |c: &Condition| offered.iter().any(|form| ratio(program, &c.form, form).is_some());
+        claim.iter().flatten().all(is_offered)
+            && !matches!(self.premises().decide(self.truth, &claim), Decision::Proved)
+    }
+
+    fn assertion(&mut self, line: &Line, alternatives: &Alternatives, claim: &Clause) -> Mark {
+        if let Some(mark) = self.introduction(claim).or_else(|| self.declared_signs(line, alternatives, claim)) {
+            return mark;
+        }
+        let (truth, premises) = (self.truth, self.premises());
+        let is_absurd = truth.domain.and(claim).is_empty();
+        if is_absurd && self.is_contradiction(line, claim) {
+            return Mark::OK;
+        }
+        let point = match premises.decide(truth, claim) {
+            Decision::Proved => {
+                self.scope_mut().premises.add(claim.clone());
+                return Mark::OK;
+            }
+            Decision::Refuted(point) => Some(point),
+            Decision::Open => None,
+        };
+        if let Some(peak) = self.peak.as_ref().filter(|peak| !peak.is_empty() && peak.proves(claim)) {
+            self.peak = Some(peak.and(claim));
+            return Mark::OK;
+        }
+        let is_arithmetic = claim.iter().flatten().all(|c| c.form.is_constant());
+        if !premises.tainted.is_empty() && !is_arithmetic {
+            let is_bound = claim.iter().flatten().all(|c| c.relation != Eq);
+            match premises.follows(truth, claim) {
+                Decision::Proved => return Mark::FOLLOWS,
+                _ if is_bound && self.mistakes.contains(&Mistake::Lagrangian) => return Mark::FOLLOWS,
+                Decision::Open => return Mark::undecided("open"),
+                Decision::Refuted(_) => {}
+            }
+        }
+        if is_absurd && !premises.tainted.is_empty() && self.is_rejected_next(line) {
+            return Mark::FOLLOWS;
+        }
+        match point {
+            None => Mark::undecided("open"),
+            Some(_) if self.holds_at_an_irregular_optimum(claim) => Mark::OK,
+            Some(point) => self.accusation(line, alternatives, claim, &point),
+        }
+    }
+
+    /// A refuted line is wrong, unless there is doubt about what it asserts or assumes.
+    fn accusation(&self, line: &Line, alternatives: &Alternatives, claim: &Clause, point: &Point) -> Mark {
+        let (truth, program, premises) = (self.truth, &self.truth.program, self.premises());
+        let mark = self.diagnosis(line, alternatives, claim, point);
+        let forms = || claim.iter().flatten().map(|condition| &condition.form);
+        let is_priced = forms().any(|form| !foreign(program, form).is_empty());
+        let is_lost = mark.mistake == Some(Mistake::LostSolution);
+        let rejects = line.statements().iter().any(|s| matches!(s, Statement::Reject | Statement::Infeasible));
+        let names_value =
+            alternatives.iter().flatten().any(|c| self.meaning.functions_in(c).any(|f| f.role == Role::Objective));
+        // Without a Lagrangian, one letter may serve another constraint in each case.
+        let is_reused =
+            self.lagrangian_at.is_none() && is_priced && self.cases.len() > 2 && !self.kkt().hidden.is_empty();
+        let has_dual = self.meaning.functions.iter().any(|function| function.role == Role::Dual);
+        let may_have_gap = has_dual && is_priced && self.peak.is_none() && !truth.one_point_suffices(program.sense);
+        let is_bound = claim.iter().flatten().all(|c| c.relation != Eq);
+        let may_be_vacuous = is_bound && premises.points.is_empty() && !premises.solutions.and(claim).is_empty();
+        if (line.hedged && !forms().all(Form::is_constant)) || (rejects && is_lost) {
+            Note::new("hedged").marked(Status::Unread)
+        } else if self.scope().blind && !forms().all(Form::is_constant) {
+            Mark::undecided("blind")
+        } else if is_reused || may_have_gap || may_be_vacuous || (names_value && is_lost) {
+            Mark::undecided("open")
+        } else {
+            mark
+        }
+    }
+
+    /// Marks a line that brings in a new symbol. `t = x + y` defines it.
+    fn introduction(&mut self, claim: &Clause) -> Option<Mark> {
+        let program = &self.truth.program;
+        let new = |form: &Form| Vec::from_iter(foreign(program, form).into_iter().filter(|s| !self.known.contains(s)));
+        let (first, symbol) = claim.iter().flatten().find_map(|c| Some((c, new(&c.form).pop()?)))?;
+        let defines = claim.len() == 1
+            && first.relation == Eq
+            && !MULTIPLIERS.contains(&symbol.parts().0)
+            && first.form.mentions_any(program.variables())
+            && first.form.derivative(&symbol).is_constant();
+        if !defines {
+            let note = Note::new("unknown").with("name", Expr::from(&symbol).latex());
+            return Some(note.marked(Status::Undecided));
+        }
+        self.known.insert(symbol);
+        self.scope_mut().premises.add(vec![vec![first.clone()]]);
+        self.introduction(claim)
+    }
+
+    /// The multiplier that a condition gives a sign to, and that sign.
+    pub fn sign_given(&self, condition: &Condition) -> Option<(&Multiplier, i64)> {
+        let multiplier = self.kkt().convention.of(condition.form.primitive().as_symbol()?)?;
+        matches!(condition.relation, Ge | Gt).then(|| (multiplier, condition.form.content().signum().into()))
+    }
+
+    /// The mark for a sign that the Lagrangian does not allow.
+    fn misfit(&self, condition: &Condition) -> Option<Mark> {
+        let (program, (multiplier, sign)) = (&self.truth.program, self.sign_given(condition)?);
+        let fits = program.goals().iter().any(|goal| multiplier.sign * goal.sign() == sign);
+        let note = Note::new("sign")
+            .with("multiplier", self.truth.latex(&(&multiplier.symbol).into()))
+            .with("constraint", self.truth.constraint(multiplier.constraint))
+            .with("right", if sign > 0 { r"\le 0" } else { r"\ge 0" });
+        (!fits && !program.constraints[multiplier.constraint].equality).then(|| note.wrong(Mistake::Lagrangian))
+    }
+
+    pub fn fits_early_signs(&self) -> Mark {
+        self.early_signs.iter().find_map(|sign| self.misfit(sign)).unwrap_or(Mark::OK)
+    }
+
+    /// Marks a line outside every case that lays down the signs of multipliers, unless it needs the usual test.
+    fn declared_signs(&mut self, line: &Line, alternatives: &Alternatives, claim: &Clause) -> Option<Mark> {
+        let ([chains], [conditions], 1) = (&alternatives[..], &claim[..], self.scopes.len()) else { return None };
+        let is_signed = |c: &&Condition| {
+            self.sign_given(c).is_some_and(|(m, _)| !self.truth.program.constraints[m.constraint].equality)
+        };
+        let signs: Vec<Condition> = conditions.iter().filter(|c| c.relation == Ge).filter(is_signed).cloned().collect();
+        (!signs.is_empty() && chains.iter().any(|chain| chain.links.len() == 1) && !self.given_point).then_some(())?;
+        let is_early = self.lagrangian_at.or(self.inferred_at).is_some_and(|fixed| line.number < fixed);
+        let is_derived = |sign: &&Condition| {
+            self.premises().solutions.proves(&[vec![(*sign).clone()]])
+                && !line.differentiates
+                && self.scope().written.len() > self.truth.program.variables().len()
+        };
+        if is_early {
+            self.early_signs.extend(signs.iter().cloned());
+        } else if let Some(mark) = signs.iter().filter(|sign| !is_derived(sign)).find_map(|sign| self.misfit(sign)) {
+            return Some(mark);
+        }
+        let rest = vec![Vec::from_iter(conditions.iter().filter(|c| !signs.contains(c)).cloned())];
+        Some(if rest[0].is_empty() { Mark::OK } else { self.assertion(line, alternatives, &rest) })
+    }
+
+    fn is_rejected_next(&self, line: &Line) -> bool {
+        let rejects =
+            |line: &Line| line.statements().iter().any(|s| matches!(s, Statement::Reject | Statement::Infeasible));
+        rejects(line) || self.after(line).next().is_some_and(rejects)
+    }
+
+    /// Whether a claim that can never hold is the contradiction that the premises lead to.
+    fn is_contradiction(&self, line: &Line, claim: &Clause) -> bool {
+        let premises = self.premises();
+        let possible = |c: &&Condition| c.relation == Eq && !self.truth.domain.with(&[(*c).clone()]).is_empty();
+        let equations: Clause = claim.iter().map(|all| all.iter().filter(possible).cloned().collect()).collect();
+        let has_false_equation = claim.iter().flatten().any(|c| c.relation == Eq && !possible(&c));
+        let is_empty = match has_false_equation {
+            true => premises.solutions.is_empty(),
+            false => premises.points.is_empty() && self.is_rejected_next(line),
+        };
+        is_empty
+            && (self.truth.domain.and(&equations).is_empty()
+                || matches!(premises.decide(self.truth, &equations), Decision::Proved))
+    }
+
+    /// An optimum at a kink or a singular point need not be a KKT point, and a line may be about it.
+    fn holds_at_an_irregular_optimum(&self, claim: &Clause) -> bool {
+        let program = &self.truth.program;
+        let is_primal = claim.iter().flatten().all(|c| foreign(program, &c.form).is_empty());
+        is_primal
+            && self.truth.optima().any(|(point, when)| {
+                let place = [&at(program.variables(), point)[..], when].concat();
+                let here = self.premises().assumed.iter().fold(self.truth.domain.with(&place), |r, c| r.and(c));
+                self.kkt().points.with(&place).is_empty() && !here.is_empty() && here.proves(claim)
+            })
+    }
+
+    /// A case may be rejected if it holds no KKT point, or if its values were found and it holds no optimum.
+    pub fn rejection(&mut self, ends_line: bool) -> Mark {
+        let (truth, premises) = (self.truth, self.premises());
+        let point = match premises.points.witness() {
+            Witness::None => return Mark::OK,
+            _ if !premises.tainted.is_empty() => return Mark::FOLLOWS,
+            Witness::Unknown => return Mark::undecided("open"),
+            Witness::Point(_) if self.scope().blind => return Mark::undecided("blind"),
+            Witness::Point(point) => point,
+        };
+        let last = self.scope().written.last().into_iter().flatten().flatten();
+        let bounded = last.clone().any(|c| c.relation != Eq);
+        let priced = last.flat_map(|c| c.form.symbols()).find_map(|symbol| self.kkt().convention.of(&symbol));
+        let free = priced.filter(|m| truth.program.constraints[m.constraint].equality && bounded);
+        let holds_optimum =
+            || truth.optima().any(|(best, _)| !premises.points.with(&at(truth.program.variables(), best)).is_empty());
+        // With both goals, a sign that rules out one of them is a reason too.
+        let is_one_sided = truth.program.goals().len() > 1 && bounded && priced.is_some() && free.is_none();
+        if free.is_none() && (is_one_sided || (self.scope().evaluated && !holds_optimum())) {
+            return Mark::OK;
+        }
+        // `x = ±2`, then `reject`, may be about one of the two.
+        let is_partial = self.scope().written.last().is_some_and(|last| last.len() > 1);
+        if (ends_line && self.scopes.len() == 1 && free.is_none()) || is_partial {
+            return Note::new("hedged").marked(Status::Unread);
+        }
+        let negative = |m: &&Multiplier| point.get(&m.symbol).is_some_and(|value| value.constant_sign() == Some(-1));
+        let equality = |m: &&Multiplier| truth.program.constraints[m.constraint].equality;
+        let free = free.or(self.kkt().convention.multipliers.iter().filter(equality).find(negative));
+        let note = Note::new("rejected")
+            .with("point", truth.shown(&point))
+            .with("multiplier", free.map(|m| truth.latex(&(&m.symbol).into())));
+        let mark = note.wrong(if free.is_some() || (priced.is_some() && bounded) {
+            Mistake::MultiplierSign
+        } else {
+            Mistake::Algebra
+        });
+        self.scope_mut().premises.tainted.push(vec![vec![zero(1.into())]]);
+        mark
+    }
+}

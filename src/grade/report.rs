@@ -1,0 +1,167 @@
+//! Reports on marked scripts: annotated pages, a class summary, JSON and CSV.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+
+use super::mark::Note;
+use super::{MarkedLine, Marker, Status, Submission, Verdict};
+use crate::render::document;
+use crate::{Error, Format, Layout};
+
+/// How reports are written.
+pub struct Report<'a> {
+    /// The marker of the scripts, whose problem each page restates.
+    pub marker: &'a Marker,
+    /// The templates, and whether pages are fragments.
+    pub layout: &'a Layout,
+    /// Name only the first wrong line and its kind of mistake, and give nothing away.
+    pub hint: bool,
+}
+
+/// A sentence that a template is asked for.
+fn request(line: Option<&MarkedLine>, note: Option<&Note>) -> Value {
+    json!({"mistake": line.and_then(|line| line.mark.mistake), "note": note})
+}
+
+/// Text that no spreadsheet takes for a formula.
+fn inert(text: &str) -> String {
+    let is_live = text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r', '\n']);
+    if is_live { format!("'{text}") } else { text.into() }
+}
+
+impl Report<'_> {
+    fn problem(&self) -> Value {
+        let problem = &self.marker.truth.program.problem;
+        let show =
+            |c: &crate::syntax::Comparison| format!("{} {} {}", c.left.latex(), c.relation.latex(), c.right.latex());
+        let [constraints, assumptions] =
+            [&problem.constraints, &problem.assumptions].map(|all| Vec::from_iter(all.iter().map(show)));
+        json!({"goals": problem.goals, "objective": problem.objective.latex(), "constraints": constraints, "assumptions": assumptions})
+    }
+
+    /// The lines that may be shown. A hint stops at the first wrong one, since later marks could give the answer away.
+    fn shown<'s>(&self, submission: &'s Submission) -> impl Iterator<Item = &'s MarkedLine> {
+        let last = submission.first_wrong().filter(|_| self.hint).map_or(usize::MAX, |line| line.line);
+        submission.lines.iter().take_while(move |line| line.line <= last)
+    }
+
+    /// The plain text of each request, from one pass through the template.
+    fn sentences(&self, requests: impl Iterator<Item = Value>) -> Result<BTreeMap<String, String>, Error> {
+        let requests: BTreeMap<String, Value> = requests.map(|request| (request.to_string(), request)).collect();
+        if requests.is_empty() {
+            return Ok(BTreeMap::new());
+        }
+        let context = json!({"sentences": Vec::from_iter(requests.values()), "hint": self.hint});
+        let text = document("check.md", context, None, Format::Text, self.layout).map_err(Error::Option)?;
+        let paragraphs = text.split("\n\n").map(|paragraph| Vec::from_iter(paragraph.split_whitespace()).join(" "));
+        Ok(requests.into_keys().zip(paragraphs).collect())
+    }
+
+    /// Each script as JSON, with its messages in plain text.
+    fn records(&self, submissions: &[Submission]) -> Result<Vec<Value>, Error> {
+        let of_line = |line: &MarkedLine| line.mark.note.as_ref().map(|note| request(Some(line), Some(note)));
+        let of_script = |submission: &Submission| submission.note.as_ref().map(|note| request(None, Some(note)));
+        let sentences =
+            self.sentences(submissions.iter().flat_map(|s| self.shown(s).filter_map(of_line).chain(of_script(s))))?;
+        let say = |request: Option<Value>| sentences.get(&request?.to_string());
+        let entry = |line: &MarkedLine| {
+            let mut entry = json!({"line": line.line, "status": line.mark.status});
+            line.mark.mistake.into_iter().for_each(|mistake| entry["mistake"] = json!(mistake));
+            say(of_line(line)).into_iter().for_each(|message| entry["message"] = json!(message));
+            entry
+        };
+        let record = |submission: &Submission| {
+            let error = |line: &MarkedLine| json!({"line": line.line, "mistake": line.mark.mistake, "message": say(of_line(line))});
+            json!({
+                "file": submission.file,
+                "verdict": submission.verdict,
+                "first_error": submission.first_wrong().map(error),
+                "message": say(of_script(submission)),
+                "lines": Vec::from_iter(self.shown(submission).map(entry)),
+            })
+        };
+        Ok(submissions.iter().map(record).collect())
+    }
+
+    /// The annotated report on each script, in one document.
+    pub fn annotated(&self, submissions: &[Submission], format: Format) -> Result<String, Error> {
+        if format == Format::Json {
+            return Ok(format!("{:#}\n", json!({"submissions": self.records(submissions)?})));
+        }
+        let script = |submission: &Submission| {
+            json!({
+                "file": submission.file,
+                "verdict": submission.verdict,
+                "first": submission.first_wrong(),
+                "note": submission.note,
+                "lines": Vec::from_iter(self.shown(submission)),
+            })
+        };
+        let scripts = Vec::from_iter(submissions.iter().map(script));
+        self.page("check.md", json!({"scripts": scripts}), format)
+    }
+
+    /// The count of each verdict, and the scripts grouped by their first mistake, the commonest first.
+    pub fn summary(&self, submissions: &[Submission], format: Format) -> Result<String, Error> {
+        let records = self.records(submissions)?;
+        let (mut verdicts, mut groups) = (BTreeMap::<Verdict, usize>::new(), BTreeMap::<_, Vec<_>>::new());
+        for (submission, record) in submissions.iter().zip(&records) {
+            *verdicts.entry(submission.verdict).or_default() += 1;
+            if let Some(line) = submission.first_wrong() {
+                let spelling: String = line.text.split_whitespace().collect();
+                groups.entry((line.mark.mistake, spelling)).or_default().push((submission, line, record));
+            }
+        }
+        let mut groups = Vec::from_iter(groups.into_values());
+        groups.sort_by_key(|group| std::cmp::Reverse(group.len()));
+        let group = |group: &Vec<(&Submission, &MarkedLine, &Value)>| {
+            let (_, line, record) = group[0];
+            let files = Vec::from_iter(group.iter().map(|(submission, ..)| &submission.file));
+            json!({"mistake": line.mark.mistake, "text": line.text, "message": record["first_error"]["message"], "files": files})
+        };
+        let is_open = |submission: &&Submission| submission.verdict >= Verdict::Undecided;
+        let context = json!({
+            "total": submissions.len(),
+            "verdicts": Vec::from_iter(verdicts.iter().map(|(verdict, count)| json!({"verdict": verdict, "count": count}))),
+            "mistakes": Vec::from_iter(groups.iter().map(group)),
+            "by_hand": Vec::from_iter(submissions.iter().filter(is_open).map(|submission| &submission.file)),
+        });
+        if format == Format::Json { Ok(format!("{context:#}\n")) } else { self.page("class.md", context, format) }
+    }
+
+    fn page(&self, template: &str, mut context: Value, format: Format) -> Result<String, Error> {
+        context["title"] = json!(self.marker.truth.program.problem.title);
+        (context["problem"], context["hint"]) = (self.problem(), self.hint.into());
+        document(template, context, None, format, self.layout).map_err(Error::Option)
+    }
+
+    /// A table with a row for each script.
+    pub fn csv(&self, submissions: &[Submission]) -> Result<String, Error> {
+        let head = ["file", "verdict", "line", "mistake", "text", "message", "wrong_lines", "unchecked_lines"];
+        let mut rows = vec![head.map(String::from)];
+        for (submission, record) in submissions.iter().zip(self.records(submissions)?) {
+            let count =
+                |wanted: &[Status]| json!(self.shown(submission).filter(|l| wanted.contains(&l.mark.status)).count());
+            let error = &record["first_error"];
+            let cells = [
+                &record["file"],
+                &record["verdict"],
+                &error["line"],
+                &error["mistake"],
+                &json!(submission.first_wrong().map(|line| &line.text)),
+                if error.is_null() { &record["message"] } else { &error["message"] },
+                &count(&[Status::Wrong]),
+                &count(&[Status::Undecided, Status::Unread]),
+            ];
+            rows.push(cells.map(|cell| match cell {
+                Value::String(text) => inert(text),
+                Value::Null => String::new(),
+                number => number.to_string(),
+            }));
+        }
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        rows.iter().try_for_each(|row| writer.write_record(row)).expect("writing to memory cannot fail");
+        Ok(String::from_utf8_lossy(&writer.into_inner().expect("writing to memory cannot fail")).into_owned())
+    }
+}

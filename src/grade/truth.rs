@@ -1,0 +1,119 @@
+//! The verified answers to the problem, found once for a whole class and only when a line needs them.
+
+use std::sync::OnceLock;
+
+use super::region::Region;
+use crate::derive::{Part, derive};
+use crate::model::{Answer, DualFunction, DualOptimum, Optimality, Outcome, Program};
+use crate::normal::{Condition, Form, Point};
+use crate::syntax::{Goal, Problem};
+use crate::verify::{answers::suffices, dual};
+
+pub struct Truth {
+    pub program: Program,
+    /// The points at which the problem is defined, for every allowed value of the parameters.
+    pub domain: Region,
+    answers: [OnceLock<Vec<Answer>>; 2],
+    dual_function: OnceLock<Option<DualFunction>>,
+    dual_value: OnceLock<Option<Form>>,
+}
+
+/// Runs `work` outside the allowance of the script that happens to ask first.
+fn afresh<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    const STACK: usize = 8 << 20;
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(STACK).spawn_scoped(scope, work);
+        thread.expect("a thread can be started").join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
+impl Truth {
+    pub fn new(program: Program) -> Truth {
+        let conditions = [&program.assumptions[..], &program.domain].concat();
+        let domain = Region::everything(&program.problem.parameters).with(&conditions);
+        Truth {
+            program,
+            domain,
+            answers: Default::default(),
+            dual_function: OnceLock::new(),
+            dual_value: OnceLock::new(),
+        }
+    }
+
+    /// The answers for `goal`, one for each regime. The problem need not ask for it.
+    pub fn answers(&self, goal: Goal) -> impl Iterator<Item = &Answer> {
+        let is_asked = self.program.goals().contains(&goal);
+        let find = || {
+            let goals = if is_asked { self.program.goals().to_vec() } else { vec![goal] };
+            let program = Program::new(Problem { goals, ..self.program.problem.clone() }, &self.program.notation);
+            program.map_or(Vec::new(), |program| derive(program, &[Part::Solution]).answers.clone())
+        };
+        self.answers[usize::from(is_asked)]
+            .get_or_init(|| afresh(find))
+            .iter()
+            .filter(move |answer| answer.goal == goal)
+    }
+
+    /// The known optimisers for the problem's goals, each with its regime.
+    pub fn optima(&self) -> impl Iterator<Item = (&Point, &[Condition])> {
+        let answers = self.program.goals().iter().flat_map(|&goal| self.answers(goal));
+        answers.flat_map(|answer| answer.outcome.points().iter().map(|point| (point, &answer.when[..])))
+    }
+
+    pub fn is_infeasible(&self) -> bool {
+        self.answers(self.program.sense).all(|answer| matches!(answer.outcome, Outcome::Infeasible(_)))
+    }
+
+    /// Whether a KKT point is an optimum whatever the other cases hold.
+    pub fn one_point_suffices(&self, goal: Goal) -> bool {
+        self.answers(goal).all(|answer| {
+            let Outcome::Optimal { points, proof, .. } = &answer.outcome else { return true };
+            let facts = self.program.given.with(&answer.when);
+            !matches!(proof, Optimality::Comparison(_))
+                || (crate::verify::points::has_multipliers(&self.program, &points[0])
+                    && suffices(&self.program, goal, &Optimality::Convex, &points[0], &facts))
+        })
+    }
+
+    pub fn dual_function(&self) -> Option<&DualFunction> {
+        const BUDGET: u64 = 20_000_000;
+        let find = || crate::number::budget::limited(BUDGET, || dual::function(&self.program));
+        self.dual_function.get_or_init(|| afresh(find)).as_ref()
+    }
+
+    /// The optimum of the dual problem, if it is known and finite.
+    pub fn dual_value(&self) -> Option<&Form> {
+        let find = || {
+            let derivation = derive(self.program.clone(), &[Part::Solution, Part::Dual]);
+            let answers = match &derivation.dual.as_ref()?.optimum {
+                DualOptimum::Multipliers | DualOptimum::Limit(_) => &derivation.answers,
+                DualOptimum::Solved(inner) => &inner.answers,
+                DualOptimum::Constant { value, .. } => return Some(value.clone()),
+                DualOptimum::Infinite(_) => return None,
+            };
+            if let [only] = &answers[..] { only.outcome.value().cloned() } else { None }
+        };
+        self.dual_value.get_or_init(|| afresh(find)).as_ref()
+    }
+
+    pub fn latex(&self, form: &Form) -> String {
+        self.program.presenter().neat(&form.tidy()).latex()
+    }
+
+    /// The values of the symbols that the script can name, variables first.
+    pub fn shown(&self, point: &Point) -> Vec<String> {
+        let variables = self.program.variables();
+        let others = point.keys().filter(|symbol| !variables.contains(symbol) && !symbol.name().starts_with('#'));
+        let value = |symbol| {
+            Some(format!("{} = {}", crate::syntax::Expr::from(symbol).latex(), self.latex(point.get(symbol)?)))
+        };
+        variables.iter().chain(others).filter_map(value).collect()
+    }
+
+    /// Constraint `i` as the problem writes it.
+    pub fn constraint(&self, i: usize) -> String {
+        let show =
+            |c: &crate::syntax::Comparison| format!("{} {} {}", c.left.latex(), c.relation.latex(), c.right.latex());
+        self.program.written(i).map(show).unwrap_or_default()
+    }
+}

@@ -1,0 +1,267 @@
+//! The tokens of a line of working. Symbols and derivatives become leaves, and only prose is left as words.
+
+use std::collections::BTreeSet;
+
+use super::Term;
+use crate::syntax::token::{Kind, Token};
+use crate::syntax::words::{Names, mark_keywords};
+use crate::syntax::{Expr, Problem, Symbol, lexer};
+
+/// Signs that problems do not use. Each becomes a mark.
+const SIGNS: &str = "±∓≈⇒∇∞'⋆?";
+/// Words that are never a product of letters.
+const SHORT_WORDS: [&str; 16] =
+    ["at", "or", "so", "if", "to", "as", "is", "by", "we", "no", "on", "of", "it", "be", "in", "ok"];
+/// Words after which a number is a reference.
+const NUMBERED: [&str; 9] = ["equation", "equations", "eq", "line", "step", "constraint", "condition", "part", "point"];
+
+pub struct Reader<'a> {
+    pub problem: &'a Problem,
+    names: Names,
+    /// The names that are functions so far.
+    pub functions: BTreeSet<Symbol>,
+    /// The names that have been used as numbers so far.
+    pub operands: BTreeSet<Symbol>,
+    pub terms: Vec<Term>,
+}
+
+/// The word that a token is, in lower case.
+pub fn prose(token: &Token) -> Option<&str> {
+    if let Kind::Word(word, _) = &token.kind { Some(word) } else { None }
+}
+
+pub fn is_word(token: &Token, words: &[&str]) -> bool {
+    prose(token).is_some_and(|word| words.contains(&word))
+}
+
+pub fn beside(token: &Token, kind: Kind) -> Token {
+    Token { kind, span: token.span.clone() }
+}
+
+fn touch(a: &Token, b: &Token) -> bool {
+    a.span.end >= b.span.start
+}
+
+/// The position of the bracket that closes the first token, or 0 if that is no bracket.
+pub fn closing(tokens: &[Token]) -> Option<usize> {
+    let mut depth = 0;
+    tokens.iter().position(|token| {
+        depth += token.nesting();
+        depth <= 0
+    })
+}
+
+fn lex(text: &str) -> Result<Vec<Token>, String> {
+    let (mut tokens, mut start) = (Vec::new(), 0);
+    let is_sign = |&(at, c): &(usize, char)| {
+        SIGNS.contains(c) || (c == '!' && !text[at..].starts_with("!=") && !text[..at].ends_with('\\'))
+    };
+    for (at, sign) in text.char_indices().filter(is_sign) {
+        tokens.extend(lexer::tokens(text, start..at).map_err(|error| error.to_string())?);
+        start = at + sign.len_utf8();
+        tokens.push(Token { kind: Kind::Mark(if sign == '!' { '.' } else { sign }), span: at..start });
+    }
+    tokens.extend(lexer::tokens(text, start..text.len()).map_err(|error| error.to_string())?);
+    Ok(tokens)
+}
+
+/// `x_1` and `x1` as one symbol.
+fn named(name: &str) -> Symbol {
+    let (stem, subscript) = name.split_once('_').unwrap_or((name, ""));
+    Symbol::subscripted(stem, subscript)
+}
+
+/// Reads `dx`, `d λ` or `{dx}`, and counts its tokens.
+fn differential(tokens: &[Token]) -> Option<(Symbol, usize)> {
+    match (&tokens.first()?.kind, tokens.get(1).map(|next| &next.kind)) {
+        (Kind::Mark('{'), Some(Kind::Word(..))) => differential(&tokens[1..])
+            .filter(|(_, n)| tokens.get(n + 1).is_some_and(|t| t.is("}")))
+            .map(|(s, n)| (s, n + 2)),
+        (Kind::Word(d, none), Some(Kind::Word(stem, subscript))) if d == "d" && none.is_empty() => {
+            Some((Symbol::subscripted(stem, subscript), 2))
+        }
+        (Kind::Word(stem, subscript), _) => {
+            Some((Symbol::subscripted(stem.strip_prefix('d').filter(|rest| !rest.is_empty())?, subscript), 1))
+        }
+        _ => None,
+    }
+}
+
+impl<'a> Reader<'a> {
+    pub fn new<'t>(problem: &'a Problem, texts: impl Iterator<Item = &'t String>) -> Reader<'a> {
+        let mut names = Names::default();
+        names.declared.extend(problem.variables.iter().chain(&problem.parameters).chain(&problem.name).cloned());
+        let numbered = |stem| ["", "1", "2", "3", "4"].map(|subscript| Symbol::subscripted(stem, subscript));
+        names.declared.extend(["lam", "lamda"].into_iter().flat_map(numbered));
+        texts.filter(|text| text.contains('=')).flat_map(|text| lex(text)).for_each(|tokens| names.observe(&tokens));
+        let mut reader =
+            Reader { problem, names, functions: BTreeSet::new(), operands: BTreeSet::new(), terms: Vec::new() };
+        let usual = ["f", "L"].map(Symbol::new).into_iter().chain(problem.name.clone());
+        reader.functions = usual.filter(|name| !reader.is_given(name)).collect();
+        reader
+    }
+
+    /// Whether it is a variable or a parameter of the problem.
+    pub fn is_given(&self, symbol: &Symbol) -> bool {
+        self.problem.variables.contains(symbol) || self.problem.parameters.contains(symbol)
+    }
+
+    pub fn placeholder(&mut self, term: Term) -> Kind {
+        self.terms.push(term);
+        Kind::Leaf(Expr::Symbol(Symbol::new(&format!("#{}", self.terms.len() - 1))))
+    }
+
+    pub fn tokens(&mut self, text: &str) -> Result<Vec<Token>, String> {
+        let mut raw = lex(text)?;
+        mark_keywords(&mut raw);
+        let (mut tokens, mut at) = (Vec::<Token>::new(), 0);
+        while let Some(token) = raw.get(at) {
+            if let Some((term, length)) = self.derivative(&raw[at..]) {
+                let span = token.span.start..raw[at + length - 1].span.end;
+                tokens.push(Token { kind: self.placeholder(term), span });
+                at += length;
+                continue;
+            }
+            let (next, written) = (raw.get(at + 1), &text[token.span.clone()]);
+            let word = |word: &str| beside(token, Kind::Word(word.trim_start_matches('\\').to_lowercase(), "".into()));
+            let follows_name = tokens.last().is_some_and(|last| last.symbol().is_some() && touch(last, token));
+            let multiplies = |next: &Token| (next.starts_operand() || next.is("+-")) && touch(token, next);
+            match &token.kind {
+                Kind::Word(stem, goal) if ["min", "max"].contains(&goal.as_str()) && stem.len() == 1 => {
+                    tokens.push(word(goal))
+                }
+                Kind::Word(..) => tokens.extend(self.symbols(token, next).unwrap_or_else(|| vec![word(written)])),
+                Kind::Keyword(_) | Kind::In if written.is_ascii() => tokens.push(word(written)),
+                Kind::Mark('*')
+                    if follows_name
+                        && next.is_none_or(|next| !multiplies(next) && !matches!(next.kind, Kind::Leaf(_))) =>
+                {
+                    tokens.push(beside(token, Kind::Mark('⋆')))
+                }
+                Kind::Mark('\n') => tokens.push(beside(token, Kind::Mark(';'))),
+                Kind::Mark('\'') if tokens.last().is_some_and(|last| prose(last).is_some()) => {
+                    tokens.push(word("not"));
+                    at += usize::from(next.is_some_and(|next| touch(token, next)));
+                }
+                _ => tokens.push(token.clone()),
+            }
+            at += 1;
+        }
+        Ok(without_labels(self.without_layout(tokens), text))
+    }
+
+    /// The symbols that a word is made of, unless it is prose.
+    fn symbols(&self, token: &Token, next: Option<&Token>) -> Option<Vec<Token>> {
+        let Kind::Word(stem, subscript) = &token.kind else { return None };
+        let declared = |symbol: &Symbol| self.names.declared.contains(symbol);
+        let is_english = SHORT_WORDS.contains(&stem.to_lowercase().as_str())
+            || (["a", "A", "I"].contains(&stem.as_str())
+                && next.is_some_and(|next| {
+                    prose(next).is_some_and(|w| w.len() > 2) || matches!(next.kind, Kind::Keyword(_))
+                }));
+        (!is_english || declared(&Symbol::subscripted(stem, subscript))).then_some(())?;
+        let mark = next.filter(|next| next.is("(^"));
+        let mut pieces = self.names.resolve(&Vec::from_iter([token].into_iter().chain(mark).cloned())).ok()?;
+        pieces.truncate(pieces.len() - usize::from(mark.is_some()));
+        pieces.iter().filter_map(Token::symbol).all(|symbol| !symbol.is_word() || declared(symbol)).then_some(pieces)
+    }
+
+    /// Reads `dL/dx`, `\frac{dL}{dx}`, `L_x` or `Lx`, and counts its tokens.
+    fn derivative(&self, tokens: &[Token]) -> Option<(Term, usize)> {
+        let term =
+            |function, by: Vec<Symbol>| Term { function, by: by.into_iter().map(Some).collect(), arguments: vec![] };
+        let quotient = || {
+            let stacked = usize::from(tokens[0].kind == Kind::Frac);
+            let (function, above) = differential(&tokens[stacked..])?;
+            (stacked == 1 || tokens.get(above)?.is("/")).then_some(())?;
+            let (by, below) = differential(tokens.get(above + 1..)?)?;
+            let is_product = self.is_given(&Symbol::new("d")) && self.is_given(&function);
+            (!is_product).then(|| (term(function, vec![by]), above + below + 1))
+        };
+        let subscripted = || {
+            let Kind::Word(stem, subscript) = &tokens[0].kind else { return None };
+            (!self.is_given(&Symbol::subscripted(stem, subscript))).then_some(())?;
+            let (function, by) = match stem.split_at(1) {
+                (function, by) if !by.is_empty() && self.is_given(&Symbol::subscripted(by, subscript)) => {
+                    (function, Symbol::subscripted(by, subscript).to_string())
+                }
+                _ => (stem.as_str(), subscript.clone()),
+            };
+            let function = Symbol::new(function);
+            let is_name = by.starts_with(char::is_alphabetic) && !["min", "max"].contains(&by.as_str());
+            (is_name && self.functions.contains(&function)).then_some(())?;
+            let index = tokens.get(1).filter(|next| next.is_number() && touch(&tokens[0], next));
+            let index = index.and_then(|next| if let Kind::Leaf(n) = &next.kind { Some(n.to_string()) } else { None });
+            let letters: Vec<Symbol> = by.chars().map(|c| Symbol::new(&c.to_string())).collect();
+            let repeated = !self.is_given(&named(&by)) && letters.iter().all(|letter| self.is_given(letter));
+            let length = 1 + usize::from(index.is_some());
+            Some((
+                term(function, if repeated { letters } else { vec![named(&(by + &index.unwrap_or_default()))] }),
+                length,
+            ))
+        };
+        quotient().or_else(subscripted)
+    }
+
+    /// Drops alignment and the stars of optimal values. A gap between two formulas separates them.
+    fn without_layout(&self, tokens: Vec<Token>) -> Vec<Token> {
+        let mut kept = Vec::<Token>::new();
+        for (k, token) in tokens.iter().enumerate() {
+            let is_formula = |token: &Token| prose(token).is_none();
+            let separates = kept.last().is_some_and(|last| last.ends_operand() && is_formula(last))
+                && tokens.get(k + 1).is_some_and(|next| next.starts_operand() && is_formula(next));
+            let starred = kept.last().and_then(Token::symbol).filter(|name| {
+                let is_value = tokens.get(k + 1).is_some_and(|next| next.is_relation() || next.is("≈"));
+                is_value && !self.is_given(name) && !self.operands.contains(name)
+            });
+            let optimum = starred.and_then(|name| match name.name() {
+                "d" | "g" | "q" | "D" => Some("d*"),
+                "p" | "z" | "Z" | "V" => Some("p*"),
+                _ => self.functions.contains(name).then_some("p*"),
+            });
+            match (&token.kind, optimum, kept.last_mut()) {
+                (Kind::Gap, ..) if separates => kept.push(beside(token, Kind::Mark(','))),
+                (Kind::Mark('⋆'), Some(word), Some(last)) => last.kind = Kind::Word(word.into(), "".into()),
+                (Kind::Mark('⋆'), None, Some(last)) => last.span.end = token.span.end,
+                (Kind::Gap, ..) => {}
+                _ => kept.push(token.clone()),
+            }
+        }
+        kept
+    }
+}
+
+/// Drops equation labels, references to them, and asides in brackets.
+fn without_labels(tokens: Vec<Token>, text: &str) -> Vec<Token> {
+    let (mut kept, mut at) = (Vec::<Token>::new(), 0);
+    while let Some(token) = tokens.get(at) {
+        let last = kept.last();
+        let end = at + closing(&tokens[at..]).filter(|_| token.is("([")).unwrap_or(0);
+        let (inside, next) = (tokens.get(at + 1..end).unwrap_or_default(), tokens.get(end + 1));
+        let written = text.get(token.span.end..tokens[end].span.start).unwrap_or_default();
+        let is_label = !written.is_empty()
+            && (written.bytes().all(|b| b.is_ascii_digit())
+                || written.chars().all(|c| "iv*".contains(c))
+                || "abcde".contains(written));
+        let apart = last.is_none_or(|last| !touch(last, token));
+        let leads = last.is_none_or(|last| prose(last).is_some() || last.is(",;:"))
+            && !last.is_some_and(|last| is_word(last, &["at"]))
+            && next.is_none_or(|next| !next.is_relation() && (!touch(&tokens[end], next) || next.is(",:.")));
+        let trails = last.is_some_and(|last| (last.ends_operand() && prose(last).is_none()) || last.is(",."))
+            && next.is_none_or(|next| next.is(",;.⇒"));
+        let is_aside = inside.first().and_then(prose).is_some() && (trails || last.is_none());
+        let is_reference = token.is_number()
+            && last.is_some_and(|last| is_word(last, &NUMBERED))
+            && next.is_none_or(|next| !touch(token, next) || next.is(",:."));
+        if is_reference || (apart && is_label && (leads || trails)) {
+            at = end;
+        } else if apart && is_aside {
+            kept.extend(inside.iter().filter(|t| is_word(t, &super::sentences::REJECTIONS)).cloned());
+            at = end;
+        } else {
+            kept.push(token.clone());
+        }
+        at += 1;
+    }
+    kept
+}

@@ -1,0 +1,328 @@
+//! What a line says: cases, rejections, conclusions, and the relations among its words.
+
+use super::chains::{Source, is_link, linked_signs, places, quotient_readings, tuple};
+use super::scan::{Reader, beside, is_word, prose};
+use super::{Line, Side, Statement, term_index};
+use crate::syntax::token::{Kind, Token, split_outside};
+use crate::syntax::{Expr, Goal, Relation};
+
+const OPENERS: [&str; 10] = ["case", "subcase", "suppose", "assume", "try", "guess", "if", "when", "take", "at"];
+pub const REJECTIONS: [&str; 8] =
+    ["reject", "rejected", "contradiction", "impossible", "discard", "infeasible", "violated", "false"];
+const MINIMA: [&str; 5] = ["min", "minimum", "minima", "minimiser", "minimizer"];
+const MAXIMA: [&str; 5] = ["max", "maximum", "maxima", "maximiser", "maximizer"];
+const RESTATEMENTS: [&str; 6] = ["minimize", "minimise", "maximize", "maximise", "extremize", "extremise"];
+/// Words with which a relation may be denied, supposed or merely mentioned.
+#[rustfmt::skip]
+const HEDGES: [&str; 27] = [
+    "not", "no", "never", "cannot", "would", "could", "might", "may", "unless", "if", "when", "whether", "otherwise",
+    "else", "suppose", "assume", "try", "guess", "let", "consider", "for", "at", "local", "also", "other", "out", "case",
+];
+/// Words that may stand between or after assertions.
+#[rustfmt::skip]
+const CONNECTIVES: [&str; 46] = [
+    "so", "then", "thus", "hence", "therefore", "gives", "give", "giving", "yields", "implies", "means", "we", "get",
+    "have", "that", "which", "this", "it", "is", "the", "since", "because", "as", "by", "from", "with", "into", "in",
+    "constraint", "slackness", "complementary", "stationarity", "feasible", "ok", "holds", "true", "satisfied", "or",
+    "equation", "first", "second", "to", "subject to", "s.t.", "where", "but",
+];
+/// A longer sentence without mathematics is a remark, whatever its words.
+const MOST_WORDS: usize = 5;
+
+fn goal_of(token: &Token) -> Option<Goal> {
+    let minimum = is_word(token, &MINIMA).then_some(Goal::Minimize);
+    minimum.or(is_word(token, &MAXIMA).then_some(Goal::Maximize))
+}
+
+fn has(tokens: &[Token], words: &[&str]) -> bool {
+    tokens.iter().any(|token| is_word(token, words))
+}
+
+/// Without punctuation at either end.
+fn trimmed(mut tokens: &[Token]) -> &[Token] {
+    let is_filler = |token: &Token| token.is(",;:.?⇒") || is_word(token, &["or"]);
+    while let [first, rest @ ..] = tokens
+        && is_filler(first)
+    {
+        tokens = rest;
+    }
+    while let [rest @ .., last] = tokens
+        && is_filler(last)
+    {
+        tokens = rest;
+    }
+    tokens
+}
+
+/// Marks each `inf` or `min` that follows `=`, so that its side of the chain is passed over.
+fn mark_extrema(tokens: &mut [Token]) {
+    for k in 1..tokens.len() {
+        let is_extremum = prose(&tokens[k])
+            .is_some_and(|word| ["inf", "sup", "min", "max"].contains(&word.split('_').next().unwrap_or_default()));
+        if is_extremum && is_link(&tokens[k - 1]) && tokens.get(k + 1).is_some_and(|next| !is_link(next)) {
+            tokens[k].kind = Kind::Mark('⌊');
+        }
+    }
+}
+
+impl Reader<'_> {
+    /// The readings of one spelling of a line, whose flags it sets.
+    pub fn readings(&mut self, text: &str, line: &mut Line) -> Result<Vec<Vec<Statement>>, String> {
+        let has_relation =
+            text.contains(['=', '<', '>', '≤', '≥', '≠', '≈']) || text.contains(r"\le") || text.contains(r"\ge");
+        line.opens_case = text.trim_start_matches('$').get(..4).is_some_and(|word| word.eq_ignore_ascii_case("case"));
+        let mut tokens = match self.tokens(text) {
+            Err(_) if !has_relation && !line.opens_case && !text.contains(|c: char| c.is_ascii_digit()) => Vec::new(),
+            tokens => tokens?,
+        };
+        mark_extrema(&mut tokens);
+        line.differentiates = tokens.iter().any(|t| t.is("∇'") || t.symbol().and_then(term_index).is_some());
+        let least = if tokens.iter().any(|token| token.is("≈")) { 1 } else { 2 };
+        let roundings =
+            [usize::MAX, least].into_iter().take(1 + usize::from(tokens.iter().any(|t| places(t, text) >= least)));
+        let spellings = quotient_readings(&tokens);
+        let all = roundings
+            .flat_map(|from| spellings.iter().map(move |tokens| (tokens, Source { text, rounded_from: from })));
+        let (read, unread): (Vec<_>, Vec<_>) =
+            all.map(|(tokens, source)| self.statements(trimmed(tokens), source, line)).partition(Result::is_ok);
+        if read.is_empty() { unread } else { read }.into_iter().collect()
+    }
+
+    fn statements(&mut self, tokens: &[Token], source: Source, line: &mut Line) -> Result<Vec<Statement>, String> {
+        let Some(first) = tokens.first() else { return Ok(Vec::new()) };
+        let is_otherwise = has(tokens, &["otherwise", "else"]) && tokens.iter().all(|t| !t.is_number());
+        if is_word(first, &RESTATEMENTS) || has(tokens, &["local", "locally"]) || (is_otherwise && !line.opens_case) {
+            return Ok(Vec::new());
+        }
+        let opener = tokens.iter().take(3).take_while(|t| prose(t).is_some()).position(|t| is_word(t, &OPENERS));
+        let heads = is_word(first, &["for"])
+            || (opener.is_none() && source.text.trim_end().ends_with(':') && prose(first).is_none());
+        match opener.or(heads.then_some(0)).filter(|&at| !tokens[..at].iter().any(|t| goal_of(t).is_some())) {
+            Some(at)
+                if line.opens_case
+                    || tokens.iter().any(is_link)
+                    || tuple(&tokens[at + 1..]).is_some_and(|(p, _)| p.len() > 1) =>
+            {
+                line.opens_case = true;
+                self.case(&tokens[at + usize::from(prose(&tokens[at]).is_some())..], source, line)
+            }
+            _ => self.assertions(tokens, source, line),
+        }
+    }
+
+    /// The assumption of a case, and whatever follows it on the line.
+    fn case(&mut self, tokens: &[Token], source: Source, line: &mut Line) -> Result<Vec<Statement>, String> {
+        let link = tokens.iter().position(is_link);
+        let is_heading = |t: &Token| t.is(":.") || prose(t).is_some();
+        let start = tokens[..link.unwrap_or(0)].iter().rposition(is_heading).map_or(0, |at| at + 1);
+        let tokens = &tokens[start..];
+        let end = tokens.iter().position(|t| t.is(":.⇒") || (prose(t).is_some() && !is_word(t, &["or"])));
+        let (mut head, rest) = tokens.split_at(end.unwrap_or(tokens.len()));
+        // `case 2 (μ = 0)`.
+        if let [label, bracketed @ ..] = head
+            && label.is_number()
+            && tuple(bracketed).is_some_and(|(_, end)| end + 1 == bracketed.len())
+        {
+            head = bracketed;
+        }
+        let assumption = match link {
+            Some(_) => self.alternatives(trimmed(head), source)?,
+            None => self.alternatives(&self.naming_point(head).ok_or("the case states no assumption")?, source)?,
+        };
+        Ok([vec![Statement::Case(assumption)], self.assertions(trimmed(rest), source, line)?].concat())
+    }
+
+    /// `(1, 2)` as `(x, y) = (1, 2)`.
+    fn naming_point(&self, tokens: &[Token]) -> Option<Vec<Token>> {
+        let first = tokens.first().filter(|_| tuple(tokens).is_some())?;
+        let mut kinds = Vec::new();
+        for (k, variable) in self.problem.variables.iter().enumerate() {
+            kinds.extend([Kind::Mark(if k == 0 { '(' } else { ',' }), Kind::Leaf(variable.into())]);
+        }
+        kinds.extend([Kind::Mark(')'), Kind::Relation(Relation::Eq)]);
+        Some(kinds.into_iter().map(|kind| beside(first, kind)).chain(tokens.iter().cloned()).collect())
+    }
+
+    fn assertions(&mut self, tokens: &[Token], source: Source, line: &mut Line) -> Result<Vec<Statement>, String> {
+        let concludes = |token: &Token| goal_of(token).is_some() || is_word(token, &["d*", "p*", "optimum", "optimal"]);
+        let starts: Vec<usize> = (0..tokens.len()).filter(|&at| concludes(&tokens[at])).collect();
+        let before = &tokens[..starts.first().copied().unwrap_or(tokens.len())];
+        let mut statements = self.relations(before, source, line)?;
+        let is_brief = tokens.len() <= MOST_WORDS || !statements.is_empty();
+        let denies = has(tokens, &["no", "not", "fail", "fails", "violates"]);
+        for (k, &at) in starts.iter().enumerate() {
+            let rest = trimmed(&tokens[at + 1..starts.get(k + 1).copied().unwrap_or(tokens.len())]);
+            let is_absent = has(&tokens[at.saturating_sub(2)..at], &["no", "neither", "nor"])
+                || (has(rest, &["exist", "attained"]) && has(rest, &["not"]))
+                || has(rest, &["none"]);
+            if is_absent {
+                line.hedged |= tokens.len() > 2 * MOST_WORDS || has(rest, &["here", "in", "on", "inside"]);
+                statements.push(Statement::NoOptimum(goal_of(&tokens[at])));
+            } else {
+                let stated = self.conclusion(&tokens[at], rest, before, source)?;
+                line.hedged |= stated.is_some() && (denies || has(tokens, &["would", "if", "candidate", "dual"]));
+                statements.extend(stated);
+            }
+        }
+        if has(tokens, &["kkt"])
+            && starts.is_empty()
+            && has(tokens, &["point", "hold", "holds", "satisfied", "satisfies", "satisfy", "fail", "fails"])
+        {
+            statements.push(Statement::Kkt(!denies));
+        } else if is_brief
+            && starts.is_empty()
+            && has(tokens, &["unbounded"])
+            && !denies
+            && !has(tokens, &["set", "region"])
+        {
+            let side =
+                [("below", Goal::Minimize), ("above", Goal::Maximize)].into_iter().find(|(w, _)| has(tokens, &[w]));
+            statements.push(Statement::NoOptimum(side.map(|(_, goal)| goal)));
+        } else if is_brief && (has(tokens, &["infeasible"]) != denies) && has(tokens, &["infeasible", "feasible"]) {
+            statements.extend((denies || has(tokens, &["infeasible"])).then_some(Statement::Infeasible));
+        } else if is_brief
+            && if denies { has(tokens, &["solution", "solutions", "possible"]) } else { has(tokens, &REJECTIONS) }
+        {
+            statements.push(Statement::Reject);
+        }
+        let is_formula = tokens.iter().all(|token| prose(token).is_none() && !token.is("∞"))
+            && tokens.iter().any(|token| token.is("+-*/^") || token.is_number())
+            && tokens.iter().any(Token::starts_operand);
+        if statements.is_empty() && is_formula { Err("a formula alone asserts nothing".into()) } else { Ok(statements) }
+    }
+
+    /// The runs of mathematics that hold a relation.
+    fn relations(&mut self, tokens: &[Token], source: Source, line: &mut Line) -> Result<Vec<Statement>, String> {
+        let ends_run = |token: &Token| token.is(":.⇒") || (prose(token).is_some() && !is_word(token, &["or"]));
+        let (mut statements, mut opener) = (Vec::new(), None::<&Token>);
+        let mut hedged = has(tokens, &HEDGES) || tokens.iter().any(|token| token.is("?"));
+        for (run, end) in split_outside(tokens, ends_run) {
+            let is_word_at = |word: Option<&Token>, edge: Option<&Token>| {
+                word.zip(edge).is_some_and(|(word, edge)| {
+                    let touches = word.span.end == edge.span.start || edge.span.end == word.span.start;
+                    prose(word).is_some() && touches && !edge.is(",;")
+                })
+            };
+            if run.iter().any(is_link) {
+                if is_word_at(opener, run.first()) || is_word_at(end, run.last()) {
+                    return Err("a word is joined to the formula; it is no name in this problem".into());
+                }
+                let alternatives = self.alternatives(trimmed(run), source)?;
+                let leads = statements.is_empty() && end.is_some_and(|end| end.is("⇒:") || is_word(end, &["gives"]));
+                statements.push(if leads {
+                    Statement::Antecedent(alternatives)
+                } else {
+                    Statement::Relations(alternatives)
+                });
+            }
+            let is_known =
+                |word: &Token| prose(word).is_none() || is_word(word, &CONNECTIVES) || is_word(word, &REJECTIONS);
+            hedged |= !statements.is_empty() && !end.is_none_or(is_known);
+            opener = end;
+        }
+        line.hedged |= hedged && !statements.is_empty();
+        Ok(statements)
+    }
+
+    /// What follows `min`, `max` or `d*`. A sentence such as `f(1, 2) = 5 is the minimum` has it all `before`.
+    fn conclusion(
+        &mut self,
+        head: &Token,
+        rest: &[Token],
+        before: &[Token],
+        source: Source,
+    ) -> Result<Option<Statement>, String> {
+        let at = rest.iter().position(|token| is_word(token, &["at", "when", "for"])).unwrap_or(rest.len());
+        let (mut value, mut place) = (trimmed(&rest[..at]), rest.get(at + 1..).unwrap_or_default());
+        let is_copula = |token: &Token| is_link(token) || is_word(token, &["is", "equals"]) || token.is(":");
+        let copula = value.iter().position(is_copula);
+        if copula.is_none() && place.is_empty() && has(before, &["is"]) {
+            let start = before.iter().position(|token| token.is("(")).unwrap_or(before.len());
+            place = tuple(&before[start..]).map_or(&[], |(_, end)| &before[start..=start + end]);
+        }
+        let mut rounded = copula.is_some_and(|at| value[at].is("≈")) || has(value, &["about", "approximately"]);
+        value = &value[copula.map_or(0, |at| at + 1)..];
+        value = &value[value.iter().take_while(|token| prose(token).is_some()).count()..];
+        value = trimmed(&value[..value.iter().position(|token| prose(token).is_some()).unwrap_or(value.len())]);
+        let mut values = Vec::new();
+        if tuple(value).is_some_and(|(parts, _)| parts.len() > 1) {
+            place = value;
+        } else if !value.is_empty() && (copula.is_some() || value.iter().any(Token::is_number)) {
+            for (part, link) in
+                split_outside(value, is_link).into_iter().filter(|(part, _)| !part.is_empty() && !part[0].is("⌊"))
+            {
+                if link.is_some_and(|link| !link.is("≈") && link.kind != Kind::Relation(Relation::Eq)) {
+                    return Err("a conclusion gives a value, not a bound".into());
+                }
+                values.push(self.side(part, rounded, source)?);
+                rounded = link.is_some_and(|link| link.is("≈"));
+            }
+        }
+        if copula.is_some_and(|at| matches!(trimmed(rest)[at].kind, Kind::Relation(r) if r != Relation::Eq)) {
+            return Err("a conclusion gives a value, not a bound".into());
+        }
+        let mut points = self.points(place, source)?;
+        // `the minimum is x = 2` names a place.
+        if let [Side { expr: Expr::Symbol(name), .. }, ..] = &values[..]
+            && self.problem.variables.contains(name)
+            && self.problem.objective != name.into()
+        {
+            (points, values) = (self.points(value, source)?, Vec::new());
+        }
+        Ok(match is_word(head, &["d*"]) {
+            _ if values.is_empty() && points.is_empty() => None,
+            true => Some(Statement::DualOptimum(values)),
+            false => Some(Statement::Optimum { goal: goal_of(head), values, points }),
+        })
+    }
+
+    /// Tuples, or relations that give every variable a value.
+    fn points(&mut self, tokens: &[Token], source: Source) -> Result<Vec<Vec<Side>>, String> {
+        let is_prose = |token: &Token| prose(token).is_some() && !is_word(token, &["or", "at"]);
+        let tokens = &tokens[tokens.iter().take_while(|token| is_prose(token)).count()..];
+        let tokens = trimmed(&tokens[..tokens.iter().position(is_prose).unwrap_or(tokens.len())]);
+        let tokens: Vec<Token> = tokens.iter().filter(|token| !is_word(token, &["at"])).cloned().collect();
+        let (variables, mut points) = (&self.problem.variables, Vec::new());
+        if tokens.iter().any(is_link) {
+            for tokens in linked_signs(&tokens) {
+                for chains in self.alternatives(&tokens, source)? {
+                    let value = |variable: &crate::syntax::Symbol| {
+                        let chain =
+                            chains.iter().find(|chain| chain.sides.iter().any(|side| side.expr == variable.into()))?;
+                        chain
+                            .sides
+                            .iter()
+                            .find(|side| side.expr.symbols().iter().all(|s| !variables.contains(s)))
+                            .cloned()
+                    };
+                    points.extend(variables.iter().map(value).collect::<Option<Vec<Side>>>());
+                }
+            }
+            return Ok(points);
+        }
+        for (piece, _) in split_outside(&tokens, |token| token.is(",;") || is_word(token, &["or"])) {
+            let negated = piece.first().is_some_and(|first| first.is("±")) && tuple(&piece[1..]).is_some();
+            for (k, piece) in linked_signs(&piece[usize::from(negated)..])
+                .iter()
+                .cycle()
+                .take(2)
+                .enumerate()
+                .filter(|(_, p)| !p.is_empty())
+            {
+                let parts =
+                    tuple(piece).filter(|(_, end)| end + 1 == piece.len()).map_or(vec![&piece[..]], |(parts, _)| parts);
+                if parts.len() < variables.len() {
+                    return Err(format!("a point has {} coordinates", variables.len()));
+                }
+                let mut point = Vec::new();
+                for part in &parts[..variables.len()] {
+                    let side = self.side(part, false, source)?;
+                    point.push(Side { expr: side.expr.negated_if(negated && k == 1), ..side });
+                }
+                points.push(point);
+            }
+        }
+        points.dedup_by(|a, b| a.iter().map(|side| &side.expr).eq(b.iter().map(|side| &side.expr)));
+        Ok(points)
+    }
+}

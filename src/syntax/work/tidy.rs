@@ -1,0 +1,65 @@
+//! Clears a line of Markdown, list markers and comments, and gives each extra sign one spelling.
+
+use crate::syntax::{Problem, Symbol};
+
+/// Longer spellings come before those that they begin with.
+#[rustfmt::skip]
+const SPELLINGS: [(&str, &[&str]); 13] = [
+    ("⇒", &[
+        "<==>", "<=>", "==>", "=>", "-->", "->", "→", "⟶", "⟹", "⇔", "⟺", "∴", r"\Longrightarrow", r"\Rightarrow",
+        r"\Longleftrightarrow", r"\Leftrightarrow", r"\rightarrow", r"\implies", r"\iff", r"\therefore", r"\to ",
+    ]),
+    ("±", &[r"\pm", "+/-", "+/−"]),
+    ("= ±", &["= +-", "=+-"]),
+    ("∓", &[r"\mp", "-/+"]),
+    ("≈", &[r"\approx", r"\simeq", "~=", "≃", "≅"]),
+    ("d", &[r"\partial ", r"\partial", "∂", r"\mathrm{d}"]),
+    ("∇", &[r"\nabla", "grad "]),
+    ("∞", &[r"\infty", "infinity"]),
+    ("'", &[r"^{\prime}", r"^\prime", "′", "’"]),
+    ("⋆", &[r"^{\star}", r"^\star", r"^{\ast}", r"^\ast", "^{*}", "^*"]),
+    (" or ", &[r"\lor", r"\vee", "∨"]),
+    (" and ", &[r"\land", r"\wedge", "∧"]),
+    ("", &[r"\boxed", r"\item", r"\checkmark", r"\ldots", r"\dots", "...", "…", "`", "✓", "✔", "\""]),
+];
+
+/// The texts that a line may mean. One that starts with `=` continues the `subject` of the line before.
+pub fn spellings(line: &str, subject: &mut String, problem: &Problem) -> Vec<String> {
+    let mut text = line.split('#').next().unwrap_or_default().trim().to_owned();
+    let is_bold = |(at, _): (usize, &str)| {
+        text[..at].chars().next_back().is_none_or(char::is_whitespace) && !text[at + 2..].starts_with(' ')
+    };
+    if text.match_indices("**").any(is_bold) {
+        text = text.replace("**", "");
+    }
+    for (sign, spellings) in SPELLINGS {
+        for spelling in spellings {
+            if text.contains(spelling) {
+                text = text.replace(spelling, sign);
+            }
+        }
+    }
+    let lagrangian = if problem.variables.contains(&Symbol::new("L")) { "Λ" } else { "L" };
+    for spelling in [r"\mathcal{L}", r"\mathcal L", r"\mathscr{L}", "ℒ", "𝓛"] {
+        text = text.replace(spelling, lagrangian);
+    }
+    let text = without_marker(&text);
+    let opening = text.trim_start_matches(['&', '$', ' ']);
+    if opening.starts_with(['=', '≈']) {
+        return vec![format!("{subject} {opening}")];
+    }
+    if let Some((left, _)) = text.split_once('=') {
+        *subject = left.into();
+    }
+    // A dash and a space may be a bullet or a minus sign.
+    text.strip_prefix("- ").into_iter().chain([text]).map(String::from).collect()
+}
+
+/// Removes a bullet or a number such as `2.` or `b)`.
+fn without_marker(text: &str) -> &str {
+    let Some((first, rest)) = text.split_once(' ') else { return text };
+    let counts = |label: &str| !label.is_empty() && label.bytes().all(|b| b.is_ascii_digit());
+    let numbered = first.strip_suffix(['.', ')']).is_some_and(counts)
+        || first.strip_suffix(')').is_some_and(|label| label.len() == 1 && label != "(");
+    if numbered || ["*", "•", ">"].contains(&first) { rest.trim_start() } else { text }
+}
