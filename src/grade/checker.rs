@@ -200,7 +200,7 @@ impl<'a> Checker<'a> {
                 }
                 Statement::Relations(all) => self.relations(line, all),
                 Statement::Infeasible
-                    if self.scopes.len() == 1 && !self.given_point && (k == 0 || self.truth.is_infeasible()) =>
+                    if self.is_general() && !self.given_point && (k == 0 || self.truth.is_infeasible()) =>
                 {
                     Ok(self.infeasible())
                 }

@@ -43,6 +43,11 @@ impl<'a> Checker<'a> {
         self.premises().assumed.iter().map(|clause| clause.iter().map(part).collect()).collect()
     }
 
+    /// Whether the open cases, if any, are about the parameters alone.
+    pub fn is_general(&self) -> bool {
+        self.regime() == self.premises().assumed && !self.scope().blind || self.scopes.len() == 1
+    }
+
     /// Records a true conclusion. A false one may be the fault of an earlier line, or be meant for one case only.
     fn concluding(&mut self, line: Option<&Line>, goal: Option<Goal>, mark: Mark) -> Mark {
         use Mistake::*;

@@ -98,6 +98,12 @@ impl Convention {
 
     /// Checks a written Lagrangian against the problem.
     pub fn read(truth: &Truth, lagrangian: &Form) -> Result<Convention, Mark> {
+        let others = || (1..truth.program.equalities().len()).find_map(|k| Convention::fit(truth, lagrangian, k).ok());
+        Convention::fit(truth, lagrangian, 0).or_else(|mark| others().ok_or(mark))
+    }
+
+    /// Variables that are absent are taken to be substituted by the equalities, from the `first` unused one on.
+    fn fit(truth: &Truth, lagrangian: &Form, first: usize) -> Result<Convention, Mark> {
         let program = &truth.program;
         let symbols = foreign(program, lagrangian);
         let (objective, terms) = split(program, lagrangian, &symbols).ok_or(Mark::undecided("nonlinear"))?;
@@ -113,7 +119,8 @@ impl Convention {
         let condition = |i: usize| program.condition(Test::Constraint(i));
         let mut absent: Vec<&Symbol> = program.variables().iter().filter(|v| !lagrangian.mentions(v)).collect();
         let mut substituted = Vec::new();
-        for &i in unused.iter().filter(|&&i| program.constraints[i].equality) {
+        let open: Vec<usize> = unused.iter().copied().filter(|&i| program.constraints[i].equality).collect();
+        for &i in open.iter().cycle().skip(first).take(open.len()) {
             if let Some(at) = absent.iter().position(|variable| program.constraints[i].form.mentions(variable)) {
                 absent.remove(at);
                 substituted.push(i);
@@ -131,7 +138,9 @@ impl Convention {
                 Decision::Proved => {}
                 Decision::Open => return Err(Mark::undecided("open")),
                 _ => {
-                    return Err(Note::new("omitted").with("constraint", truth.constraint(i)).wrong(Mistake::Lagrangian));
+                    return Err(Note::new("omitted")
+                        .with("constraint", truth.constraint(i))
+                        .wrong(Mistake::Lagrangian));
                 }
             }
         }

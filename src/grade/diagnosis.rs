@@ -115,7 +115,9 @@ impl Checker<'_> {
                 let is_one = (is_tight || self.is_multiple(&c.form, &price)) && c.relation == Eq;
                 let is_alone = claim.len() > 1 || claim[0].len() == 1 || failing.len() == 1;
                 let is_priced = self.kkt().convention.of(&m.symbol).is_some();
+                let is_sum = [&price + &m.term, &price - &m.term].iter().any(|sum| self.is_multiple(&c.form, sum));
                 is_product
+                    || is_sum
                     || (is_one
                         && is_priced
                         && (is_possible(c) || (opens_case && is_alone) || c.form.symbols().len() > 1))

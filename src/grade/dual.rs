@@ -83,11 +83,15 @@ impl Checker<'_> {
         let has_variables = forms.iter().any(|form| form.mentions_any(truth.program.variables()));
         let region = if has_variables { self.dual_surface().with(&domain) } else { inside.clone() };
         let region = premises.assumed.iter().fold(region, |region, clause| region.and(clause));
+        let simplest = match &inside.cells[..] {
+            [only] => truth.program.given.substitute(&right, &only.values).unwrap_or(right.clone()),
+            _ => right.clone(),
+        };
         let note = |why, point: &Point| Note::new(why).with("point", truth.shown(point));
         let compare = |form: &Form| match region.equates(&right, form) {
             Decision::Proved => Mark::OK,
             Decision::Open => Mark::undecided("open"),
-            Decision::Refuted(point) => note("dual", &point).with("right", truth.latex(&right)).wrong(Mistake::Dual),
+            Decision::Refuted(point) => note("dual", &point).with("right", truth.latex(&simplest)).wrong(Mistake::Dual),
         };
         let closed = |c: &Condition| {
             Condition::new(c.form.clone(), if c.relation == Relation::Gt { Relation::Ge } else { c.relation })

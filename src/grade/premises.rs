@@ -3,13 +3,19 @@
 use std::rc::Rc;
 
 use super::convention::{Convention, Multiplier};
-use super::region::{Clause, Region, zero};
+use super::region::{Cell, Clause, Region, zero};
 use super::truth::Truth;
 use super::witness::{Decision, Witness};
 use crate::model::Test;
 use crate::normal::{Condition, Form};
+use crate::number::budget;
 use crate::syntax::Relation::{Eq, Ge, Gt, Ne};
 use crate::syntax::{Goal, Symbol};
+
+/// The work allowed for deciding a claim from all the premises, and from a few.
+const DECISION_BUDGET: u64 = 8_000_000;
+const STEP_BUDGET: u64 = 300_000;
+const MOST_RECENT: usize = 4;
 
 /// The KKT conditions in a script's convention.
 pub struct Kkt {
@@ -89,16 +95,17 @@ impl Kkt {
 
     /// Each inequality and each sign as a clause of its own.
     fn bounds(&self) -> Vec<Clause> {
-        let signs = match &self.signs[..] {
-            [only] => each(only),
-            both => vec![both.to_vec()],
-        };
-        [each(&self.inequalities), signs].concat()
+        [each(&self.inequalities), conjuncts(&self.signs)].concat()
     }
 }
 
 fn each(conditions: &[Condition]) -> Vec<Clause> {
     conditions.iter().map(|condition| vec![vec![condition.clone()]]).collect()
+}
+
+/// A clause without alternatives, taken apart.
+fn conjuncts(clause: &Clause) -> Vec<Clause> {
+    if let [only] = &clause[..] { each(only) } else { vec![clause.clone()] }
 }
 
 /// What is left of a clause when the signs of its inequalities are forgotten.
@@ -153,9 +160,70 @@ impl Premises {
 
     /// Premises that contradict each other prove nothing, so then a claim must follow from some that do not.
     pub fn decide(&self, truth: &Truth, claim: &Clause) -> Decision {
+        match budget::limited(DECISION_BUDGET, || self.by_all(truth, claim)) {
+            Decision::Open if self.by_few(truth, claim) => Decision::Proved,
+            decision => decision,
+        }
+    }
+
+    /// The equations that one step may start from: the last few lines, the latest first.
+    fn recent(&self, truth: &Truth) -> impl Iterator<Item = Region> {
+        let cases = self.assumed.iter().fold(truth.domain.clone(), kept_if_possible);
+        let lines = self.derived.iter().rev().take(MOST_RECENT).scan(cases.clone(), |region, line| {
+            *region = region.and(line);
+            Some(region.clone())
+        });
+        [cases].into_iter().chain(lines).take_while(|region| !region.is_empty())
+    }
+
+    /// Every equation that holds without alternatives.
+    fn equations(&self) -> impl Iterator<Item = &Condition> {
+        let lines = self.derived.iter().rev().filter(|line| line.len() == 1).flatten().flatten();
+        lines.chain(&self.kkt.stationarity).chain(&self.kkt.equalities)
+    }
+
+    /// Whether the last few lines and one more equation prove the claim. This works where the whole system is too hard.
+    fn by_few(&self, truth: &Truth, claim: &Clause) -> bool {
+        self.recent(truth).any(|lines| {
+            let proves = |equation: &Condition| {
+                let region = lines.with(std::slice::from_ref(equation));
+                region.proves(claim) && !region.is_empty()
+            };
+            self.equations().any(|equation| budget::limited(STEP_BUDGET, || proves(equation)))
+        })
+    }
+
+    /// Whether the claim is what an equation becomes when the last few lines are put into it, even if they contradict it.
+    fn by_substitution(&self, truth: &Truth, claim: &Clause) -> bool {
+        let [alternative] = &claim[..] else { return false };
+        let in_cell = |cell: &Cell| {
+            let reduced = |c: &Condition| cell.facts().substitute(&c.form, &cell.values).ok();
+            let is_image = |form: Form| {
+                let images = self.equations().filter_map(reduced);
+                !form.is_constant()
+                    && images.into_iter().any(|image| image.cleared().primitive() == form.cleared().primitive())
+            };
+            alternative
+                .iter()
+                .filter(|c| c.relation != Ne)
+                .all(|c| c.relation == Eq && reduced(c).is_some_and(|form| form.is_zero() || is_image(form)))
+        };
+        self.recent(truth).any(|region| region.cells.iter().all(in_cell))
+    }
+
+    /// For a case whose equations contradict each other.
+    fn despite_contradiction(&self, truth: &Truth, claim: &Clause) -> Decision {
+        let decision = self.by_subsets(truth, &[], claim);
+        let is_proved = |decision: &Decision| matches!(decision, Decision::Proved);
+        let by_lines = || Premises { assumed: Vec::new(), ..self.clone() }.by_subsets(truth, &[], claim);
+        let is_step = || self.by_substitution(truth, claim) || (!self.assumed.is_empty() && is_proved(&by_lines()));
+        if !is_proved(&decision) && is_step() { Decision::Proved } else { decision }
+    }
+
+    fn by_all(&self, truth: &Truth, claim: &Clause) -> Decision {
         let decision = match self.points.witness() {
             Witness::Point(_) | Witness::Unknown => self.points.decide(claim),
-            Witness::None if self.solutions.is_empty() => self.by_subsets(truth, &[], claim),
+            Witness::None if self.solutions.is_empty() => self.despite_contradiction(truth, claim),
             Witness::None => match self.by_equations(claim) {
                 Decision::Proved => Decision::Proved,
                 failure => {
@@ -178,10 +246,10 @@ impl Premises {
     /// From the equations, with any inequalities that they allow.
     fn by_equations(&self, claim: &Clause) -> Decision {
         let alone = self.solutions.decide(claim);
-        let bounds = [self.assumed.clone(), self.kkt.bounds()].concat();
-        if matches!(alone, Decision::Proved)
-            || matches!(consistently(&self.solutions, &bounds, claim), Decision::Proved)
-        {
+        let bounds = [self.assumed.iter().flat_map(conjuncts).collect(), self.kkt.bounds()].concat();
+        let start =
+            || self.derived.iter().fold(self.within_cases(&self.kkt.solutions), |region, line| region.and(line));
+        if matches!(alone, Decision::Proved) || matches!(consistently(&start(), &bounds, claim), Decision::Proved) {
             return Decision::Proved;
         }
         alone
@@ -209,10 +277,10 @@ impl Premises {
     fn by_subsets(&self, truth: &Truth, first: &[Clause], claim: &Clause) -> Decision {
         let start = first.iter().rev().fold(self.within_cases(&truth.domain), kept_if_possible);
         let kkt = &self.kkt;
-        let lines = self.derived.iter().rev().cloned().collect();
+        let lines = self.derived.iter().rev().flat_map(conjuncts).collect();
         let others = [
             lines,
-            self.assumed.clone(),
+            self.assumed.iter().flat_map(conjuncts).collect(),
             kkt.slackness.clone(),
             each(&kkt.stationarity),
             each(&kkt.equalities),

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::normal::{Condition, Facts, Fault, Form, Point, Signs};
+use crate::normal::{Atom, Condition, Facts, Fault, Form, Point, Signs};
 use crate::number::budget;
-use crate::syntax::Relation::{Eq, Ne};
-use crate::syntax::Symbol;
+use crate::syntax::Relation::{self, Eq, Ge, Lt, Ne};
+use crate::syntax::{Function, Symbol};
 use crate::verify::eliminate::{constant_on, eliminate};
 use crate::verify::isolate::{isolate, squares, vanishing_factors};
 
@@ -56,6 +56,16 @@ impl Cell {
         Facts::default().with(self.conditions.iter().filter(|condition| condition.relation != Eq))
     }
 
+    /// Whether the simpler conditions refute a later one.
+    fn has_opposed_signs(&self) -> bool {
+        let mut facts = Facts::default();
+        self.conditions.iter().filter(|condition| condition.relation != Eq).any(|condition| {
+            let fails = facts.decide(condition) == Some(false);
+            facts.assume(condition);
+            fails
+        })
+    }
+
     pub fn symbols(&self) -> BTreeSet<Symbol> {
         self.conditions.iter().flat_map(|condition| condition.form.symbols()).collect()
     }
@@ -77,6 +87,32 @@ impl Cell {
             if !cell.push(Condition { form: facts.substitute(&condition.form, &self.values)?, ..condition }) {
                 return Ok(None);
             }
+        }
+        Ok(Some(cell))
+    }
+
+    /// What stands inside some absolute value in the conditions.
+    fn inside_bars(&self) -> Option<Form> {
+        let mut found = None;
+        let mut test = |atom: &Atom, _: &_| {
+            found = if let Atom::Call(Function::Abs, inner) = atom { Some(inner.clone()) } else { None };
+            found.is_some()
+        };
+        self.conditions.iter().any(|condition| condition.form.any_power(&mut test)).then_some(found?)
+    }
+
+    /// The part where `inner` is on one side of zero, without its absolute value.
+    fn unfolded(&self, inner: &Form, side: Relation) -> Result<Option<Cell>, Fault> {
+        let sign = Condition::new(inner.clone(), side);
+        let size = |atom: &Atom| matches!(atom, Atom::Call(Function::Abs, a) if a == inner).then(|| sign.form.clone());
+        let (mut cell, facts) = (Cell::default(), Facts::default().with([&sign]));
+        for condition in [&sign].into_iter().chain(&self.conditions) {
+            if !cell.push(Condition { form: facts.rewrite(&condition.form, &size)?, ..*condition }) {
+                return Ok(None);
+            }
+        }
+        for (symbol, value) in &self.values {
+            cell.values.insert(symbol.clone(), facts.rewrite(value, &size)?);
         }
         Ok(Some(cell))
     }
@@ -138,6 +174,9 @@ impl Region {
             Ok(Some(cell)) if budget::check().is_some() && self.cells.len() < MOST_CELLS && depth < MOST_DEPTH => cell,
             _ => return self.partial = true,
         };
+        if let Some(inner) = cell.inside_bars() {
+            return [Ge, Lt].into_iter().for_each(|side| self.settle(cell.unfolded(&inner, side), depth + 1));
+        }
         cell.conditions.sort_by_key(|condition| (condition.relation != Eq, condition.form.size()));
         let equations: Vec<Form> =
             cell.conditions.iter().take_while(|c| c.relation == Eq).map(|c| c.form.cleared()).collect();
@@ -149,7 +188,8 @@ impl Region {
                     constant_on(&c.form.numerator(), &equations, &symbols).filter(|_| !c.form.has_denominator());
                 value.is_some_and(|value| Facts::default().decide(&Condition::new(value, c.relation)) == Some(false))
             };
-            let is_empty = facts.are_contradictory()
+            let is_empty = cell.has_opposed_signs()
+                || facts.are_contradictory()
                 || equations.iter().any(|form| facts.is_nonzero(form))
                 || (!equations.is_empty() && cell.conditions[equations.len()..].iter().any(fails));
             return self.cells.extend((!is_empty).then_some(cell));
@@ -214,7 +254,7 @@ impl Region {
             found.levels.is_empty().then(|| (None, found.points.into_iter().map(|point| (Vec::new(), point)).collect()))
         };
         let by_powers = |form: &Form| {
-            unknowns(form).into_iter().filter(|symbol| form.polynomial_in(symbol).is_none()).find_map(|symbol| {
+            unknowns(form).into_iter().find_map(|symbol| {
                 let values = isolate(form, &symbol, facts)?.values;
                 Some((None, values.into_iter().map(|value| (Vec::new(), [(symbol.clone(), value)].into())).collect()))
             })
@@ -222,8 +262,8 @@ impl Region {
         let each = || equations.iter().enumerate();
         safely(true)
             .or_else(|| each().find_map(by_factors))
-            .or_else(|| safely(false))
             .or_else(|| each().find_map(by_roots))
+            .or_else(|| safely(false))
             .or_else(by_coefficient)
             .or_else(|| each().find_map(by_squares))
             .or_else(by_elimination)

@@ -7,24 +7,28 @@ use crate::verify::Verified;
 
 /// The significant digits of a number that has no closed form.
 const DIGITS: i32 = 6;
+/// With more cases than this, their algebra is left out.
+const MOST_WORKED: usize = 16;
 
 struct Writer<'a> {
     program: &'a Program,
     presenter: Presenter,
-    text: String,
+    lines: Vec<String>,
 }
 
 /// The Lagrangian, the KKT conditions, the cases and the conclusions.
 pub fn transcript(derivation: &Verified) -> String {
     let program = &derivation.program;
-    let mut writer = Writer { program, presenter: program.presenter(), text: String::new() };
+    let mut writer = Writer { program, presenter: program.presenter(), lines: Vec::new() };
     writer.conditions();
     // The cases of a reformulated problem belong to another Lagrangian.
     if let Route::Direct(search) = &derivation.route {
-        search.cases.iter().filter(|case| case.trial != Trial::Singular).for_each(|case| writer.case(case));
+        let cases = Vec::from_iter(search.cases.iter().filter(|case| case.trial != Trial::Singular));
+        let is_long = cases.len() > MOST_WORKED;
+        cases.into_iter().for_each(|case| writer.case(case, is_long));
     }
     derivation.answers.iter().for_each(|answer| writer.answer(answer));
-    writer.text
+    writer.lines.join("\n") + "\n"
 }
 
 fn has_root(expr: &Expr) -> bool {
@@ -33,7 +37,12 @@ fn has_root(expr: &Expr) -> bool {
 
 impl Writer<'_> {
     fn line(&mut self, depth: usize, line: impl AsRef<str>) {
-        self.text += &format!("{}{}\n", "  ".repeat(depth), line.as_ref());
+        let line = line.as_ref();
+        if self.lines.last().is_none_or(|last| {
+            last.trim_start() != line && last.trim_start() != format!("case {line}:") || !line.contains(" = ")
+        }) {
+            self.lines.push("  ".repeat(depth) + line);
+        }
     }
 
     /// A form as it is typed, unless it holds a root that has no closed form.
@@ -72,14 +81,15 @@ impl Writer<'_> {
         for i in program.inequalities() {
             let multiplier = &program.constraints[i].multiplier;
             let sign = if program.goals().len() == 1 { format!("{multiplier} >= 0, ") } else { String::new() };
-            self.line(0, format!("{sign}{} = 0", Expr::product([multiplier.into(), program.body(i).0])));
+            self.line(0, format!("{sign}{} = 0", Expr::product([multiplier.into(), program.body(i).0]).signed().1));
         }
     }
 
-    fn case(&mut self, case: &Case) {
+    /// With `is_brief`, only the end of the case is written.
+    fn case(&mut self, case: &Case, is_brief: bool) {
         let assumption = |i: usize| {
             let multiplier = &self.program.constraints[i].multiplier;
-            let tight = format!("{} = 0", self.program.body(i).0);
+            let tight = format!("{} = 0", self.program.body(i).0.signed().1);
             match (case.tight.contains(&i), case.trial) {
                 (false, _) => format!("{multiplier} = 0"),
                 (true, Trial::Support) => format!("{tight}, {multiplier} != 0"),
@@ -90,7 +100,11 @@ impl Writer<'_> {
         if !assumptions.is_empty() {
             self.line(0, format!("case {}:", assumptions.join(", ")));
         }
-        self.branch(usize::from(!assumptions.is_empty()), &case.branch, 0);
+        if is_brief {
+            self.ending(1, &case.branch.leaves());
+        } else {
+            self.branch(usize::from(!assumptions.is_empty()), &case.branch, 0);
+        }
     }
 
     fn claim(&self, claim: &Claim) -> Option<String> {
@@ -121,28 +135,24 @@ impl Writer<'_> {
                 }
             }
         }
-        let candidates = branch.end.candidates();
-        let mut kept = 0;
-        for candidate in candidates {
-            let Verdict::Kept { value, .. } = &candidate.verdict else { continue };
-            kept += 1;
-            if let Some((point, value)) = self.tuple(&candidate.point).zip(self.equals(value)) {
-                self.line(depth, format!("{}{point} {value}", self.objective()));
-            }
-        }
-        match &branch.end {
-            _ if depth == 0 => {}
-            End::Contradiction(_) => self.line(depth, "contradiction"),
-            End::Broken { .. } | End::Void { .. } => self.line(depth, "reject"),
-            End::Points(_) | End::Eliminated { .. } if kept == 0 && branch.end.levels().is_empty() => {
-                self.line(depth, "reject")
-            }
-            _ => {}
+        if !matches!(branch.end, End::Split { .. }) {
+            self.ending(depth, &[&branch.end]);
         }
     }
 
-    fn objective(&self) -> &Symbol {
-        &self.program.names.objective
+    /// The value at each point that is kept, or the rejection of a case that keeps none.
+    fn ending(&mut self, depth: usize, ends: &[&End]) {
+        let mut is_empty = ends.iter().all(|end| end.levels().is_empty() && !matches!(end, End::Open(_)));
+        for candidate in ends.iter().flat_map(|end| end.candidates()) {
+            let Verdict::Kept { value, .. } = &candidate.verdict else { continue };
+            is_empty = false;
+            if let Some((point, value)) = self.tuple(&candidate.point).zip(self.equals(value)) {
+                self.line(depth, format!("{}{point} {value}", self.program.names.objective));
+            }
+        }
+        if is_empty && depth > 0 {
+            self.line(depth, if matches!(ends, [End::Contradiction(_)]) { "contradiction" } else { "reject" });
+        }
     }
 
     fn answer(&mut self, answer: &Answer) {
