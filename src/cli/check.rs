@@ -1,6 +1,6 @@
 //! `tangency check`: finds the scripts, marks them in parallel, and writes the reports.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{ErrorKind, IsTerminal, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
@@ -161,12 +161,12 @@ fn report_names(scripts: &[PathBuf], format: Format) -> Vec<String> {
         Format::Text => "txt",
         Format::Markdown | Format::Work => "md",
     };
-    let mut taken = BTreeSet::new();
+    let (mut taken, mut counts) = (BTreeSet::new(), BTreeMap::<_, usize>::new());
+    scripts.iter().for_each(|path| *counts.entry(path.file_name()).or_default() += 1);
     let name = |path: &PathBuf| {
         let own = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let folder = path.parent().and_then(Path::file_name).unwrap_or_default().to_string_lossy();
-        let is_shared =
-            scripts.len() > 1 && scripts.iter().filter(|other| other.file_name() == path.file_name()).nth(1).is_some();
+        let is_shared = counts[&path.file_name()] > 1;
         let stem = if is_shared { format!("{folder}-{own}") } else { own };
         let mut names = [format!("{stem}.{ending}")].into_iter().chain((2..).map(|k| format!("{stem}-{k}.{ending}")));
         names.find(|name| taken.insert(name.to_lowercase())).expect("the names never end")

@@ -3,22 +3,21 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::convention::{Convention, foreign};
+use super::convention::Convention;
+use super::inference::convention;
 use super::mark::{Mark, Mistake, Note, Status};
-use super::meaning::{Function, Meaning, Role};
+use super::meaning::Meaning;
 use super::premises::{Kkt, Premises};
 use super::region::{Clause, Region};
 use super::truth::Truth;
-use crate::normal::{Condition, Form, Point};
+use crate::normal::{Condition, Point};
 use crate::number::budget;
 use crate::syntax::work::{Line, Script, Statement};
-use crate::syntax::{Goal, Relation, Symbol};
+use crate::syntax::{Goal, Symbol};
 
 /// The work allowed for solving the KKT conditions, and for one reading of one line.
 const SETUP_BUDGET: u64 = 40_000_000;
 const LINE_BUDGET: u64 = 15_000_000;
-/// How many of the first equations are searched for the convention.
-const MOST_EQUATIONS: usize = 40;
 
 /// The whole script, or one case.
 #[derive(Clone)]
@@ -70,6 +69,8 @@ pub struct Checker<'a> {
     pub early_signs: Vec<Condition>,
     /// The script's own symbols that have a meaning.
     pub known: BTreeSet<Symbol>,
+    /// The equations that define new symbols.
+    pub definitions: Vec<Condition>,
     /// Where the dual function is stationary, once the script has asked.
     pub peak: Option<Region>,
     /// The derivatives that have been worked out, by function and symbol.
@@ -114,6 +115,7 @@ impl<'a> Checker<'a> {
             lagrangian_at,
             early_signs: Vec::new(),
             known,
+            definitions: Vec::new(),
             peak: None,
             differentiated: BTreeSet::new(),
             asserted: Vec::new(),
@@ -162,24 +164,39 @@ impl<'a> Checker<'a> {
             }
         };
         self.close_cases(line);
-        let mut best: Option<(Checker, Mark)> = None;
-        for reading in readings {
-            let mut trial = self.clone();
-            let mark = budget::limited(LINE_BUDGET, || {
-                budget::check().map_or(Mark::undecided("open"), |()| trial.statements(line, reading))
-            });
-            let is_sound = mark.status <= Status::Ok;
-            best = best.filter(|(_, earlier)| earlier.status <= mark.status).or(Some((trial, mark)));
-            if is_sound {
-                break;
-            }
-        }
-        let Some((trial, mark)) = best else { return Mark::REMARK };
-        *self = trial;
+        let mark = match &readings[..] {
+            [only] => self.reading(line, only),
+            _ => self.best_reading(line, readings),
+        };
         self.mistakes.extend(mark.mistake);
         let (case, solutions) = (self.scope().case, self.premises().solutions.clone());
         self.cases[case].solutions = solutions;
         mark
+    }
+
+    /// Keeps the first reading that is sound, or else the least bad.
+    fn best_reading(&mut self, line: &Line, readings: &[Vec<Statement>]) -> Mark {
+        let (start, mut best) = (self.clone(), None::<Mark>);
+        for reading in readings {
+            let mut trial = start.clone();
+            let mark = trial.reading(line, reading);
+            if best.as_ref().is_none_or(|best| mark.status < best.status) {
+                (*self, best) = (trial, Some(mark));
+            }
+            if best.as_ref().is_some_and(|best| best.status <= Status::Ok) {
+                break;
+            }
+        }
+        best.unwrap_or(Mark::REMARK)
+    }
+
+    /// No line is called wrong once its allowance is spent, since something that excuses it may have been missed.
+    fn reading(&mut self, line: &Line, statements: &[Statement]) -> Mark {
+        budget::limited(LINE_BUDGET, || {
+            let mark = budget::check().map(|()| self.statements(line, statements));
+            mark.filter(|mark| mark.status != Status::Wrong || budget::check().is_some())
+                .unwrap_or(Mark::undecided("open"))
+        })
     }
 
     fn statements(&mut self, line: &Line, statements: &[Statement]) -> Mark {
@@ -259,50 +276,4 @@ impl<'a> Checker<'a> {
             old.assumed.into_iter().for_each(|assumption| scope.premises.assume(assumption));
         }
     }
-}
-
-/// The first Lagrangian of a reading, with its name.
-pub fn lagrangian(meaning: &Meaning, statements: &[Statement]) -> Option<(Symbol, Form)> {
-    let program = meaning.program;
-    statements.iter().filter(|s| !matches!(s, Statement::Case(_))).flat_map(Statement::chains).find_map(|chain| {
-        let (name, _) = meaning.head(chain).filter(|(name, _)| meaning.function(name, 0).is_none())?;
-        let body = chain.sides[1..].iter().find_map(|side| meaning.form(&side.expr).ok())?;
-        let is_priced = !foreign(program, &body).is_empty() && body.mentions_any(program.variables());
-        let fits = match (name.name(), meaning.is_given(&name)) {
-            ("L", true) => is_priced && body.mentions(&name),
-            ("L", false) => true,
-            (other, is_given) => is_priced && !is_given && other.starts_with(char::is_uppercase),
-        };
-        fits.then_some((name, body))
-    })
-}
-
-/// The script's convention, with the line of its Lagrangian or else of the equation that shows it.
-fn convention(truth: &Truth, meaning: &Meaning) -> (Convention, Option<usize>, Option<usize>) {
-    let (program, mut meaning) = (&truth.program, meaning.clone());
-    let mut equations: Vec<(usize, Form)> = Vec::new();
-    for line in &meaning.script.lines {
-        let written: Vec<_> =
-            line.readings.iter().flatten().filter_map(|reading| lagrangian(&meaning, reading)).collect();
-        if !written.is_empty() {
-            let sound = written.iter().find_map(|(_, body)| Convention::read(truth, body).ok());
-            return (sound.unwrap_or_else(|| Convention::plain(program)), Some(line.number), None);
-        }
-        for chain in line.statements().iter().filter(|s| !matches!(s, Statement::Case(_))).flat_map(Statement::chains) {
-            let new = meaning
-                .head(chain)
-                .filter(|(name, parameters)| !parameters.is_empty() && meaning.function(name, 0).is_none());
-            if let Some(((name, parameters), body)) =
-                new.zip(chain.sides.get(1).and_then(|side| meaning.form(&side.expr).ok()))
-            {
-                meaning.functions.push(Function { name, parameters, body, role: Role::Other, tainted: false });
-            }
-            let priced = |c: &Condition| c.relation == Relation::Eq && !foreign(program, &c.form).is_empty();
-            equations
-                .extend(meaning.conditions(chain).into_iter().flatten().filter(priced).map(|c| (line.number, c.form)));
-        }
-    }
-    let (numbers, forms): (Vec<usize>, Vec<Form>) = equations.into_iter().take(MOST_EQUATIONS).unzip();
-    let (convention, first) = Convention::infer(program, &forms);
-    (convention, None, first.map(|at| numbers[at]))
 }

@@ -30,7 +30,7 @@ impl<'a> Checker<'a> {
     /// The answers for a goal in the regimes that the open cases allow, each with the parameters' values there.
     fn regimes(&self, goal: Goal) -> Vec<(&'a Answer, Region)> {
         let (truth, program) = (self.truth, &self.truth.program);
-        let allowed = Region::everything(&program.problem.parameters).with(&program.assumptions);
+        let allowed = Region::everything(program).with(&program.assumptions);
         let allowed = self.regime().iter().fold(allowed, |region, clause| region.and(clause));
         truth.answers(goal).map(|answer| (answer, allowed.with(&answer.when))).filter(|(_, r)| !r.is_empty()).collect()
     }
@@ -322,7 +322,7 @@ impl<'a> Checker<'a> {
                 Note::new("kkt").with("point", self.truth.shown(&point)).wrong(Mistake::WrongConclusion)
             }
             (Witness::None, true) => {
-                let place = premises.within_cases(&Region::everything(&self.truth.program.problem.parameters));
+                let place = premises.within_cases(&Region::everything(&self.truth.program));
                 let cause =
                     self.broken_constraint(&place).or_else(|| self.wrong_sign(&place, self.truth.program.sense));
                 cause.unwrap_or(Note::new("not-kkt").wrong(Mistake::WrongConclusion))

@@ -1,4 +1,4 @@
-//! The letters, signs and scales that a script uses, read from its Lagrangian or inferred from its equations.
+//! The letters, signs and scales that a script uses, and whether its Lagrangian fits the problem.
 
 use super::mark::{Mark, Mistake, Note};
 use super::region::{Region, zero};
@@ -8,9 +8,6 @@ use crate::model::{Program, Test};
 use crate::normal::{Condition, Form, Point};
 use crate::syntax::Relation::{Gt, Le, Lt};
 use crate::syntax::Symbol;
-
-/// How many pairings of multipliers with constraints are kept in view.
-const MOST_PAIRINGS: usize = 48;
 
 #[derive(Clone, PartialEq)]
 pub struct Multiplier {
@@ -154,35 +151,6 @@ impl Convention {
         multipliers.iter_mut().for_each(|multiplier| multiplier.sign *= direction);
         Ok(Convention { lagrangian: lagrangian.clone(), multipliers, scale, direction })
     }
-
-    /// The convention under which the earliest `equations` are stationarity conditions, and the first that is one.
-    pub fn infer(program: &Program, equations: &[Form]) -> (Convention, Option<usize>) {
-        let mut pairings: Vec<(Vec<bool>, Pairing)> = vec![(Vec::new(), Vec::new())];
-        for equation in equations {
-            let symbols = foreign(program, equation);
-            let parts = split(program, equation, &symbols).or_else(|| split(program, &equation.cleared(), &symbols));
-            let mut next = Vec::new();
-            for (missed, pairing) in pairings {
-                let ways = program.variables().iter().zip(parts.iter().cycle());
-                let ways = ways.flat_map(|(variable, parts)| extended(program, &pairing, variable, &symbols, parts));
-                next.extend(ways.map(|pairing| ([&missed[..], &[false]].concat(), pairing)).collect::<Vec<_>>());
-                next.push(([&missed[..], &[true]].concat(), pairing));
-            }
-            let odd = |pairing: &Pairing| pairing.iter().filter(|(.., s)| s * s != 1.into()).count();
-            next.sort_by_cached_key(|(missed, pairing)| (missed.clone(), odd(pairing)));
-            next.truncate(MOST_PAIRINGS);
-            pairings = next;
-        }
-        let (missed, pairing) = pairings.swap_remove(0);
-        let mut convention = Convention::plain(program);
-        for (symbol, constraint, scale) in pairing {
-            let term = &scale * &program.constraints[constraint].form;
-            convention.lagrangian = &convention.lagrangian + Form::from(&symbol) * &term;
-            let sign = if program.given.sign(&scale).is(Gt) { 1 } else { -1 };
-            convention.multipliers.push(Multiplier { symbol, constraint, term, sign });
-        }
-        (convention, missed.iter().position(|missed| !missed))
-    }
 }
 
 /// Finds which of the `unused` constraints a term restates in another form, and with which sign.
@@ -228,47 +196,4 @@ fn restated(
         .with("written", truth.latex(term))
         .with("constraint", unused.iter().min_by_key(distance).map(|&i| truth.constraint(i)));
     Err(if is_open { Mark::undecided("open") } else { note.wrong(Mistake::Lagrangian) })
-}
-
-/// Each multiplier with its constraint, and the multiple of that constraint which it carries.
-type Pairing = Vec<(Symbol, usize, Form)>;
-
-/// The extensions of a pairing under which an equation, split into its parts, says that L is stationary in `variable`.
-fn extended(
-    program: &Program,
-    pairing: &Pairing,
-    variable: &Symbol,
-    symbols: &[Symbol],
-    parts: &(Form, Vec<Form>),
-) -> Vec<Pairing> {
-    let (rest, terms) = parts;
-    let slope = |i: usize| program.constraints[i].form.derivative(variable);
-    let paired = |pairing: &Pairing, symbol: &Symbol| pairing.iter().find(|(s, ..)| s == symbol).cloned();
-    let from_multiplier = |(symbol, term): (&Symbol, &Form)| {
-        let (_, i, scale) = paired(pairing, symbol)?;
-        term.divide(&(scale * slope(i)))
-    };
-    let factor = match program.objective.derivative(variable) {
-        flat if flat.is_zero() && rest.is_zero() => symbols.iter().zip(terms).find_map(from_multiplier),
-        rise => rest.divide(&rise),
-    };
-    let Some(factor) = factor.filter(|factor| !factor.is_zero() && !symbols.is_empty()) else { return Vec::new() };
-    let mut ways = vec![pairing.clone()];
-    for (symbol, term) in symbols.iter().zip(terms) {
-        let scales: Vec<(usize, Form)> = (0..program.constraints.len())
-            .filter_map(|i| Some((i, ratio(program, term, &(&factor * slope(i)))?.0)))
-            .collect();
-        let choices = |way: Pairing| -> Vec<Pairing> {
-            if let Some((_, i, scale)) = paired(&way, symbol) {
-                return Vec::from_iter(scales.contains(&(i, scale)).then_some(way));
-            }
-            let free = scales.iter().filter(|(i, _)| way.iter().all(|(_, taken, _)| taken != i));
-            free.map(|(i, scale)| [&way[..], &[(symbol.clone(), *i, scale.clone())]].concat()).collect()
-        };
-        ways = ways.into_iter().flat_map(choices).take(MOST_PAIRINGS).collect();
-    }
-    let is_priced =
-        |way: &Pairing, i: usize| way.iter().any(|(symbol, taken, _)| *taken == i && symbols.contains(symbol));
-    ways.retain(|way| program.equalities().into_iter().all(|i| is_priced(way, i) || slope(i).is_zero()));
-    ways
 }

@@ -67,8 +67,9 @@ impl Checker<'_> {
             let drawn = || self.concluded.iter().filter(|(about, _)| about.is_none_or(|about| about == goal));
             let note = |why| Note::new(why).with("goal", if goal.sign() > 0 { "minimum" } else { "maximum" });
             let regimes = drawn().fold(truth.domain.clone(), |rest, (_, regime)| {
-                let outside = regime.iter().flat_map(|clause| rest.without(clause).cells).collect();
-                Region { cells: outside, ..rest }
+                let outside: Vec<Region> = regime.iter().map(|clause| rest.without(clause)).collect();
+                let partial = outside.iter().any(|part| part.partial);
+                rest.of(outside.into_iter().flat_map(|part| part.cells).collect(), partial)
             });
             if !regimes.is_empty() {
                 return Some(note(if drawn().next().is_none() { "goal" } else { "regime" }));

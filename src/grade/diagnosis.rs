@@ -7,6 +7,7 @@ use super::meaning::Role;
 use super::region::{Clause, zero};
 use super::witness::Decision;
 use crate::normal::{Condition, Form, Point};
+use crate::syntax::Expr;
 use crate::syntax::Relation::{Eq, Ne};
 use crate::syntax::work::{Alternatives, Line};
 
@@ -41,11 +42,21 @@ impl Checker<'_> {
                 .with("multiplier", truth.latex(&(&multiplier.symbol).into()))
                 .wrong(Mistake::MultiplierSign);
         }
+        let is_priced = |c: &&Condition| !c.form.mentions_any(program.variables());
+        let is_unexplained = self.peak.is_none() || failing.iter().all(|c| c.relation != Eq);
+        if self.meaning.functions.iter().any(|function| function.role == Role::Dual)
+            && is_unexplained
+            && failing.iter().all(is_priced)
+        {
+            return note("counterexample").wrong(Mistake::Dual);
+        }
         let cancels = self.cancels(claim, &failing);
         if !cancels && self.misuses_slackness(claim, &failing) {
             return note("slackness").wrong(Mistake::Slackness);
         }
-        if self.is_stationarity(line, &failing) {
+        let is_solved = self.lagrangian_at.is_some()
+            && chains().all(|chain| matches!(&chain.sides[0].expr, Expr::Symbol(s) if self.meaning.is_given(s)));
+        if !is_solved && self.is_stationarity(line, &failing) {
             return note("stationarity").wrong(Mistake::Derivative);
         }
         if cancels || self.keeps_some(claim, &failing) {

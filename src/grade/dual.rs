@@ -4,7 +4,7 @@ use super::checker::Checker;
 use super::convention::ratio;
 use super::mark::{Mark, Mistake, Note, Status};
 use super::meaning::{Function, Role, agreement};
-use super::region::{Region, zero};
+use super::region::{Clause, Region, zero};
 use super::witness::Decision;
 use crate::normal::{Condition, Form, Point};
 use crate::syntax::work::{Chain, Side, Statement};
@@ -15,7 +15,7 @@ impl Checker<'_> {
     /// Where the script's Lagrangian is stationary in the variables.
     pub fn dual_surface(&self) -> Region {
         let slopes = self.kkt().convention.lagrangian.gradient(self.truth.program.variables());
-        self.kkt().smooth.with(&Vec::from_iter(slopes.into_iter().map(zero)))
+        self.kkt().smooth.with(&Vec::from_iter(slopes.into_iter().map(zero))).with(&self.definitions)
     }
 
     /// The true dual function and its domain, in the script's multipliers.
@@ -33,6 +33,24 @@ impl Checker<'_> {
         let domain =
             dual::domain(program, function).into_iter().map(|c| Some(Condition { form: priced(&c.form)?, ..c }));
         Some((priced(&function.value)? * scale, domain.collect::<Option<_>>()?))
+    }
+
+    /// Whether the script defines a function of its multipliers anywhere.
+    pub fn has_dual(&self) -> bool {
+        let chains = self.meaning.script.lines.iter().flat_map(|line| line.statements()).flat_map(Statement::chains);
+        chains.filter_map(|chain| self.meaning.head(chain)).any(|(_, parameters)| {
+            !parameters.is_empty() && parameters.iter().all(|symbol| !self.meaning.is_given(symbol))
+        })
+    }
+
+    /// Whether the script builds a dual, and the claim holds wherever that is finite.
+    pub fn is_dual_domain(&self, claim: &Clause) -> bool {
+        self.has_dual()
+            && self.true_dual().is_some_and(|(_, domain)| {
+                let (inside, closure) =
+                    (self.truth.domain.with(&domain).with(&self.definitions), self.dual_surface().with(&domain));
+                !inside.is_empty() && (inside.proves(claim) || (!closure.is_empty() && closure.proves(claim)))
+            })
     }
 
     /// Marks a line that gives the dual function, with any conditions beside it as its domain.
@@ -71,15 +89,14 @@ impl Checker<'_> {
 
     fn compare_dual(&self, forms: &[Form], claimed_domain: &[Condition]) -> Mark {
         let (truth, premises) = (self.truth, self.premises());
-        let is_known =
-            |form: &Form| !form.any_symbol(&mut |s| !self.meaning.is_given(s) && self.kkt().convention.of(s).is_none());
+        let is_known = |form: &Form| !form.any_symbol(&mut |s| !self.meaning.is_given(s) && !self.known.contains(s));
         if self.mistakes.contains(&Mistake::Lagrangian) {
             return Mark::FOLLOWS;
         }
         let Some((right, domain)) = self.true_dual().filter(|_| forms.iter().all(is_known)) else {
             return Mark::undecided("no-dual");
         };
-        let inside = truth.domain.with(&domain);
+        let inside = truth.domain.with(&domain).with(&self.definitions);
         let has_variables = forms.iter().any(|form| form.mentions_any(truth.program.variables()));
         let region = if has_variables { self.dual_surface().with(&domain) } else { inside.clone() };
         let region = premises.assumed.iter().fold(region, |region, clause| region.and(clause));

@@ -1,7 +1,8 @@
 //! Lines that are compared as functions: Lagrangians, reduced objectives and derivatives.
 
-use super::checker::{Checker, lagrangian};
+use super::checker::Checker;
 use super::convention::{Convention, as_objective, foreign, split};
+use super::inference::lagrangian;
 use super::mark::{Mark, Mistake, Note, Status};
 use super::meaning::{Function, Role};
 use super::region::{Region, zero};

@@ -16,12 +16,15 @@ mod coverage;
 mod diagnosis;
 mod dual;
 mod functions;
+mod inference;
 mod mark;
 mod meaning;
 mod premises;
 mod region;
+mod rejections;
 mod relations;
 mod report;
+mod signs;
 mod transcript;
 mod truth;
 mod witness;
@@ -139,7 +142,7 @@ fn read_point(program: &Program, text: &str) -> Option<Clause> {
     let script = Script::read(&format!("case {}:", brackets.join(text)), &program.problem);
     let [Statement::Case(assumption)] = script.lines.first()?.statements() else { return None };
     let clause = meaning::Meaning::new(program, &script).clause(assumption).ok()?;
-    let [cell] = &region::Region::everything(&program.problem.parameters).and(&clause).cells[..] else { return None };
+    let [cell] = &region::Region::everything(program).and(&clause).cells[..] else { return None };
     let is_placed = |variable| {
         cell.values.get(variable).is_some_and(|value: &crate::normal::Form| {
             !value.any_symbol(&mut |symbol| !program.problem.parameters.contains(symbol))

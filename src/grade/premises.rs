@@ -145,6 +145,11 @@ impl Premises {
         self.assumed.push(clause);
     }
 
+    /// Keeps the points that satisfy inequalities which the KKT conditions do not give.
+    pub fn assume_signs(&mut self, clause: &Clause) {
+        self.points = self.points.and(clause);
+    }
+
     pub fn add(&mut self, clause: Clause) {
         let kept = equations(&clause);
         if kept.iter().all(|all| !all.is_empty()) {
@@ -160,7 +165,12 @@ impl Premises {
 
     /// Premises that contradict each other prove nothing, so then a claim must follow from some that do not.
     pub fn decide(&self, truth: &Truth, claim: &Clause) -> Decision {
-        match budget::limited(DECISION_BUDGET, || self.by_all(truth, claim)) {
+        // A refutation stands only if every other way to read the premises was tried to the end.
+        let attempt = || match self.by_all(truth, claim) {
+            Decision::Refuted(_) if budget::check().is_none() => Decision::Open,
+            decision => decision,
+        };
+        match budget::limited(DECISION_BUDGET, attempt) {
             Decision::Open if self.by_few(truth, claim) => Decision::Proved,
             decision => decision,
         }

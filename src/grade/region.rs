@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use crate::model::Program;
 use crate::normal::{Atom, Condition, Facts, Fault, Form, Point, Signs};
 use crate::number::budget;
 use crate::syntax::Relation::{self, Eq, Ge, Lt, Ne};
@@ -12,6 +13,8 @@ use crate::verify::isolate::{isolate, squares, vanishing_factors};
 
 const MOST_CELLS: usize = 4096;
 const MOST_DEPTH: usize = 200;
+/// The work charged for copying each part of a cell.
+const CELL_COST: usize = 4;
 const ELIMINATION_BUDGET: u64 = 3_000_000;
 
 /// All the conditions of at least one alternative hold.
@@ -32,6 +35,8 @@ pub struct Region {
     pub partial: bool,
     /// The symbols that are solved for last.
     pub parameters: Arc<[Symbol]>,
+    /// The variables that the problem puts under a root or inside a function, which are better left free.
+    awkward: Arc<[Symbol]>,
 }
 
 /// One way to go on: conditions to add, and values to put in.
@@ -133,12 +138,25 @@ impl Cell {
 }
 
 impl Region {
-    pub fn everything(parameters: &[Symbol]) -> Region {
-        Region { cells: vec![Cell::default()], partial: false, parameters: parameters.into() }
+    pub fn everything(program: &Program) -> Region {
+        let forms = || program.constraints.iter().map(|constraint| &constraint.form).chain([&program.objective]);
+        let is_awkward = |variable: &&Symbol| forms().any(|form| form.polynomial_in(variable).is_none());
+        let awkward = program.variables().iter().filter(is_awkward).cloned().collect();
+        Region {
+            cells: vec![Cell::default()],
+            partial: false,
+            parameters: program.problem.parameters[..].into(),
+            awkward,
+        }
+    }
+
+    /// Other cells in the same space.
+    pub fn of(&self, cells: Vec<Cell>, partial: bool) -> Region {
+        Region { cells, partial, parameters: self.parameters.clone(), awkward: self.awkward.clone() }
     }
 
     pub fn only(&self, cell: &Cell) -> Region {
-        Region { cells: vec![cell.clone()], partial: false, parameters: self.parameters.clone() }
+        self.of(vec![cell.clone()], false)
     }
 
     pub fn with(&self, conditions: &[Condition]) -> Region {
@@ -146,9 +164,14 @@ impl Region {
     }
 
     pub fn and(&self, clause: &[Vec<Condition>]) -> Region {
-        let mut region = Region { cells: Vec::new(), partial: self.partial, parameters: self.parameters.clone() };
+        let mut region = self.of(Vec::new(), self.partial);
         for cell in &self.cells {
             for alternative in clause {
+                if budget::check().is_none() {
+                    region.partial = true;
+                    return region;
+                }
+                budget::spend(CELL_COST * (1 + cell.values.len() + cell.conditions.len()));
                 match cell.restricted(alternative) {
                     Ok(Some(same)) if same.conditions.len() == cell.conditions.len() => {
                         region.cells.push(same);
@@ -217,7 +240,9 @@ impl Region {
         }
         // A symbol under a root or in a logarithm is the last to be replaced.
         let is_plain = |symbol: &Symbol| equations.iter().all(|form| form.polynomial_in(symbol).is_some());
-        linear.sort_by_cached_key(|(at, symbol, a, _)| (!is_plain(symbol), !a.is_constant(), *at, a.size()));
+        linear.sort_by_cached_key(|(at, symbol, a, _)| {
+            (!is_plain(symbol), self.awkward.contains(symbol), !a.is_constant(), *at, a.size())
+        });
         let solved = |symbol: &Symbol, a: &Form, b: &Form| Some(Point::from([(symbol.clone(), (-b).divide(a)?)]));
         let safely = |plain: bool| {
             let (at, symbol, a, b) = linear.iter().find(|(_, s, a, _)| is_plain(s) == plain && facts.is_nonzero(a))?;

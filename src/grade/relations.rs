@@ -1,18 +1,16 @@
-//! Lines that must follow from their premises, and rejections of cases.
+//! Lines that must follow from their premises.
 
 use super::checker::Checker;
-use super::convention::{Multiplier, foreign, ratio};
+use super::convention::{foreign, ratio};
+use super::inference::MULTIPLIERS;
 use super::mark::{Mark, Mistake, Note, Status};
 use super::meaning::Role;
-use super::region::{Clause, at, zero};
-use super::witness::{Decision, Witness};
+use super::region::{Clause, at};
+use super::witness::Decision;
 use crate::normal::{Condition, Form, Point};
-use crate::syntax::Relation::{Eq, Ge, Gt};
+use crate::syntax::Relation::Eq;
 use crate::syntax::work::{Alternatives, Chain, Line, Statement};
 use crate::syntax::{Expr, Symbol};
-
-/// Letters that stand for multipliers, and so cannot be defined at will.
-const MULTIPLIERS: [&str; 4] = ["lambda", "mu", "nu", "lam"];
 
 impl Checker<'_> {
     pub fn relations(&mut self, line: &Line, alternatives: &Alternatives) -> Result<Mark, Mark> {
@@ -36,7 +34,11 @@ impl Checker<'_> {
         let found = if is_tainted && found.status == Status::Ok { Mark::FOLLOWS } else { found };
         match found.status {
             Status::Ok => self.asserted.push(claim.clone()),
-            Status::Wrong | Status::Follows => self.scope_mut().premises.tainted.push(claim.clone()),
+            Status::Wrong | Status::Follows => {
+                // What follows from a wrong sign is a matter of choice, not of equations.
+                self.scope_mut().blind |= found.mistake == Some(Mistake::MultiplierSign);
+                self.scope_mut().premises.tainted.push(claim.clone());
+            }
             Status::Undecided => self.scope_mut().premises.add(claim.clone()),
             Status::Remark | Status::Unread => {}
         }
@@ -90,7 +92,7 @@ impl Checker<'_> {
             && !matches!(self.premises().decide(self.truth, &claim), Decision::Proved)
     }
 
-    fn assertion(&mut self, line: &Line, alternatives: &Alternatives, claim: &Clause) -> Mark {
+    pub fn assertion(&mut self, line: &Line, alternatives: &Alternatives, claim: &Clause) -> Mark {
         if let Some(mark) = self.introduction(claim).or_else(|| self.declared_signs(line, alternatives, claim)) {
             return mark;
         }
@@ -109,6 +111,10 @@ impl Checker<'_> {
         };
         if let Some(peak) = self.peak.as_ref().filter(|peak| !peak.is_empty() && peak.proves(claim)) {
             self.peak = Some(peak.and(claim));
+            return Mark::OK;
+        }
+        if self.is_dual_domain(claim) {
+            self.scope_mut().premises.assume_signs(claim);
             return Mark::OK;
         }
         let is_arithmetic = claim.iter().flatten().all(|c| c.form.is_constant());
@@ -166,81 +172,17 @@ impl Checker<'_> {
         let (first, symbol) = claim.iter().flatten().find_map(|c| Some((c, new(&c.form).pop()?)))?;
         let defines = claim.len() == 1
             && first.relation == Eq
-            && !MULTIPLIERS.contains(&symbol.parts().0)
-            && first.form.mentions_any(program.variables())
+            && (first.form.any_symbol(&mut |other| self.kkt().convention.of(other).is_some())
+                || (first.form.mentions_any(program.variables()) && !MULTIPLIERS.contains(&symbol.parts().0)))
             && first.form.derivative(&symbol).is_constant();
         if !defines {
             let note = Note::new("unknown").with("name", Expr::from(&symbol).latex());
             return Some(note.marked(Status::Undecided));
         }
         self.known.insert(symbol);
+        self.definitions.push(first.clone());
         self.scope_mut().premises.add(vec![vec![first.clone()]]);
         self.introduction(claim)
-    }
-
-    /// The multiplier that a condition gives a sign to, and that sign.
-    pub fn sign_given(&self, condition: &Condition) -> Option<(&Multiplier, i64)> {
-        let multiplier = self.kkt().convention.of(condition.form.primitive().as_symbol()?)?;
-        matches!(condition.relation, Ge | Gt).then(|| (multiplier, condition.form.content().signum().into()))
-    }
-
-    /// The mark for a sign that the Lagrangian does not allow.
-    fn misfit(&self, condition: &Condition) -> Option<Mark> {
-        let (program, (multiplier, sign)) = (&self.truth.program, self.sign_given(condition)?);
-        let fits = program.goals().iter().any(|goal| multiplier.sign * goal.sign() == sign);
-        let note = Note::new("sign")
-            .with("multiplier", self.truth.latex(&(&multiplier.symbol).into()))
-            .with("constraint", self.truth.constraint(multiplier.constraint))
-            .with("right", if sign > 0 { r"\le 0" } else { r"\ge 0" });
-        (!fits && !program.constraints[multiplier.constraint].equality).then(|| note.wrong(Mistake::Lagrangian))
-    }
-
-    pub fn fits_early_signs(&self) -> Mark {
-        self.early_signs.iter().find_map(|sign| self.misfit(sign)).unwrap_or(Mark::OK)
-    }
-
-    /// Marks a line outside every case that lays down the signs of multipliers, unless it needs the usual test.
-    fn declared_signs(&mut self, line: &Line, alternatives: &Alternatives, claim: &Clause) -> Option<Mark> {
-        let ([chains], [conditions], 1) = (&alternatives[..], &claim[..], self.scopes.len()) else { return None };
-        let is_signed = |c: &&Condition| {
-            self.sign_given(c).is_some_and(|(m, _)| !self.truth.program.constraints[m.constraint].equality)
-        };
-        let signs: Vec<Condition> = conditions.iter().filter(|c| c.relation == Ge).filter(is_signed).cloned().collect();
-        (!signs.is_empty() && chains.iter().any(|chain| chain.links.len() == 1) && !self.given_point).then_some(())?;
-        let is_early = self.lagrangian_at.or(self.inferred_at).is_some_and(|fixed| line.number < fixed);
-        let is_derived = |sign: &&Condition| {
-            self.premises().solutions.proves(&[vec![(*sign).clone()]])
-                && !line.differentiates
-                && self.scope().written.len() > self.truth.program.variables().len()
-        };
-        if is_early {
-            self.early_signs.extend(signs.iter().cloned());
-        } else if let Some(mark) = signs.iter().filter(|sign| !is_derived(sign)).find_map(|sign| self.misfit(sign)) {
-            return Some(mark);
-        }
-        let rest = vec![Vec::from_iter(conditions.iter().filter(|c| !signs.contains(c)).cloned())];
-        Some(if rest[0].is_empty() { Mark::OK } else { self.assertion(line, alternatives, &rest) })
-    }
-
-    fn is_rejected_next(&self, line: &Line) -> bool {
-        let rejects =
-            |line: &Line| line.statements().iter().any(|s| matches!(s, Statement::Reject | Statement::Infeasible));
-        rejects(line) || self.after(line).next().is_some_and(rejects)
-    }
-
-    /// Whether a claim that can never hold is the contradiction that the premises lead to.
-    fn is_contradiction(&self, line: &Line, claim: &Clause) -> bool {
-        let premises = self.premises();
-        let possible = |c: &&Condition| c.relation == Eq && !self.truth.domain.with(&[(*c).clone()]).is_empty();
-        let equations: Clause = claim.iter().map(|all| all.iter().filter(possible).cloned().collect()).collect();
-        let has_false_equation = claim.iter().flatten().any(|c| c.relation == Eq && !possible(&c));
-        let is_empty = match has_false_equation {
-            true => premises.solutions.is_empty(),
-            false => premises.points.is_empty() && self.is_rejected_next(line),
-        };
-        is_empty
-            && (self.truth.domain.and(&equations).is_empty()
-                || matches!(premises.decide(self.truth, &equations), Decision::Proved))
     }
 
     /// An optimum at a kink or a singular point need not be a KKT point, and a line may be about it.
@@ -253,46 +195,5 @@ impl Checker<'_> {
                 let here = self.premises().assumed.iter().fold(self.truth.domain.with(&place), |r, c| r.and(c));
                 self.kkt().points.with(&place).is_empty() && !here.is_empty() && here.proves(claim)
             })
-    }
-
-    /// A case may be rejected if it holds no KKT point, or if its values were found and it holds no optimum.
-    pub fn rejection(&mut self, ends_line: bool) -> Mark {
-        let (truth, premises) = (self.truth, self.premises());
-        let point = match premises.points.witness() {
-            Witness::None => return Mark::OK,
-            _ if !premises.tainted.is_empty() => return Mark::FOLLOWS,
-            Witness::Unknown => return Mark::undecided("open"),
-            Witness::Point(_) if self.scope().blind => return Mark::undecided("blind"),
-            Witness::Point(point) => point,
-        };
-        let last = self.scope().written.last().into_iter().flatten().flatten();
-        let bounded = last.clone().any(|c| c.relation != Eq);
-        let priced = last.flat_map(|c| c.form.symbols()).find_map(|symbol| self.kkt().convention.of(&symbol));
-        let free = priced.filter(|m| truth.program.constraints[m.constraint].equality && bounded);
-        let holds_optimum =
-            || truth.optima().any(|(best, _)| !premises.points.with(&at(truth.program.variables(), best)).is_empty());
-        // With both goals, a sign that rules out one of them is a reason too.
-        let is_one_sided = truth.program.goals().len() > 1 && bounded && priced.is_some() && free.is_none();
-        if free.is_none() && (is_one_sided || (self.scope().evaluated && !holds_optimum())) {
-            return Mark::OK;
-        }
-        // `x = ±2`, then `reject`, may be about one of the two.
-        let is_partial = self.scope().written.last().is_some_and(|last| last.len() > 1);
-        if (ends_line && self.scopes.len() == 1 && free.is_none()) || is_partial {
-            return Note::new("hedged").marked(Status::Unread);
-        }
-        let negative = |m: &&Multiplier| point.get(&m.symbol).is_some_and(|value| value.constant_sign() == Some(-1));
-        let equality = |m: &&Multiplier| truth.program.constraints[m.constraint].equality;
-        let free = free.or(self.kkt().convention.multipliers.iter().filter(equality).find(negative));
-        let note = Note::new("rejected")
-            .with("point", truth.shown(&point))
-            .with("multiplier", free.map(|m| truth.latex(&(&m.symbol).into())));
-        let mark = note.wrong(if free.is_some() || (priced.is_some() && bounded) {
-            Mistake::MultiplierSign
-        } else {
-            Mistake::Algebra
-        });
-        self.scope_mut().premises.tainted.push(vec![vec![zero(1.into())]]);
-        mark
     }
 }

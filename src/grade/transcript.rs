@@ -7,7 +7,7 @@ use crate::verify::Verified;
 
 /// The significant digits of a number that has no closed form.
 const DIGITS: i32 = 6;
-/// With more cases than this, their algebra is left out.
+/// With more cases than this, only the points that they leave are written.
 const MOST_WORKED: usize = 16;
 
 struct Writer<'a> {
@@ -24,8 +24,12 @@ pub fn transcript(derivation: &Verified) -> String {
     // The cases of a reformulated problem belong to another Lagrangian.
     if let Route::Direct(search) = &derivation.route {
         let cases = Vec::from_iter(search.cases.iter().filter(|case| case.trial != Trial::Singular));
-        let is_long = cases.len() > MOST_WORKED;
-        cases.into_iter().for_each(|case| writer.case(case, is_long));
+        if cases.len() <= MOST_WORKED {
+            cases.into_iter().for_each(|case| writer.case(case));
+        } else {
+            writer.line(0, format!("# the {} cases leave these points", cases.len()));
+            writer.ending(0, &Vec::from_iter(cases.iter().flat_map(|case| case.branch.leaves())));
+        }
     }
     derivation.answers.iter().for_each(|answer| writer.answer(answer));
     writer.lines.join("\n") + "\n"
@@ -85,8 +89,7 @@ impl Writer<'_> {
         }
     }
 
-    /// With `is_brief`, only the end of the case is written.
-    fn case(&mut self, case: &Case, is_brief: bool) {
+    fn case(&mut self, case: &Case) {
         let assumption = |i: usize| {
             let multiplier = &self.program.constraints[i].multiplier;
             let tight = format!("{} = 0", self.program.body(i).0.signed().1);
@@ -100,11 +103,7 @@ impl Writer<'_> {
         if !assumptions.is_empty() {
             self.line(0, format!("case {}:", assumptions.join(", ")));
         }
-        if is_brief {
-            self.ending(1, &case.branch.leaves());
-        } else {
-            self.branch(usize::from(!assumptions.is_empty()), &case.branch, 0);
-        }
+        self.branch(usize::from(!assumptions.is_empty()), &case.branch, 0);
     }
 
     fn claim(&self, claim: &Claim) -> Option<String> {

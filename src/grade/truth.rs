@@ -30,7 +30,7 @@ fn afresh<T: Send>(work: impl FnOnce() -> T + Send) -> T {
 impl Truth {
     pub fn new(program: Program) -> Truth {
         let conditions = [&program.assumptions[..], &program.domain].concat();
-        let domain = Region::everything(&program.problem.parameters).with(&conditions);
+        let domain = Region::everything(&program).with(&conditions);
         Truth {
             program,
             domain,

@@ -1,0 +1,72 @@
+//! Contradictions, and the rejection of cases.
+
+use super::checker::Checker;
+use super::convention::Multiplier;
+use super::mark::{Mark, Mistake, Note, Status};
+use super::region::{Clause, at};
+use super::witness::{Decision, Witness};
+use crate::normal::Condition;
+use crate::syntax::Relation::Eq;
+use crate::syntax::work::{Line, Statement};
+
+impl Checker<'_> {
+    pub fn is_rejected_next(&self, line: &Line) -> bool {
+        let rejects =
+            |line: &Line| line.statements().iter().any(|s| matches!(s, Statement::Reject | Statement::Infeasible));
+        rejects(line) || self.after(line).next().is_some_and(rejects)
+    }
+
+    /// Whether a claim that can never hold is the contradiction that the premises lead to.
+    pub fn is_contradiction(&self, line: &Line, claim: &Clause) -> bool {
+        let premises = self.premises();
+        let possible = |c: &&Condition| c.relation == Eq && !self.truth.domain.with(&[(*c).clone()]).is_empty();
+        let equations: Clause = claim.iter().map(|all| all.iter().filter(possible).cloned().collect()).collect();
+        let has_false_equation = claim.iter().flatten().any(|c| c.relation == Eq && !possible(&c));
+        let is_empty = match has_false_equation {
+            true => premises.solutions.is_empty(),
+            false => premises.points.is_empty() && self.is_rejected_next(line),
+        };
+        is_empty
+            && (self.truth.domain.and(&equations).is_empty()
+                || matches!(premises.decide(self.truth, &equations), Decision::Proved))
+    }
+
+    /// A case may be rejected if it holds no KKT point, or if its values were found and it holds no optimum.
+    pub fn rejection(&self, ends_line: bool) -> Mark {
+        let (truth, premises) = (self.truth, self.premises());
+        let point = match premises.points.witness() {
+            Witness::None => return Mark::OK,
+            _ if !premises.tainted.is_empty() => return Mark::FOLLOWS,
+            Witness::Unknown => return Mark::undecided("open"),
+            Witness::Point(_) if self.scope().blind => return Mark::undecided("blind"),
+            Witness::Point(point) => point,
+        };
+        let last = self.scope().written.last().into_iter().flatten().flatten();
+        let bounded = last.clone().any(|c| c.relation != Eq);
+        let priced = last.flat_map(|c| c.form.symbols()).find_map(|symbol| self.kkt().convention.of(&symbol));
+        let free = priced.filter(|m| truth.program.constraints[m.constraint].equality && bounded);
+        let holds_optimum =
+            || truth.optima().any(|(best, _)| !premises.points.with(&at(truth.program.variables(), best)).is_empty());
+        // With both goals, a sign that rules out one of them is a reason too.
+        let is_one_sided = truth.program.goals().len() > 1 && bounded && priced.is_some() && free.is_none();
+        if free.is_none() && (is_one_sided || (self.scope().evaluated && !holds_optimum())) {
+            return Mark::OK;
+        }
+        // `x = ±2`, then `reject`, may be about one of the two.
+        let is_partial = self.scope().written.last().is_some_and(|last| last.len() > 1);
+        if (ends_line && self.scopes.len() == 1 && free.is_none()) || is_partial {
+            return Note::new("hedged").marked(Status::Unread);
+        }
+        let negative = |m: &&Multiplier| point.get(&m.symbol).is_some_and(|value| value.constant_sign() == Some(-1));
+        let equality = |m: &&Multiplier| truth.program.constraints[m.constraint].equality;
+        let free = free.or(self.kkt().convention.multipliers.iter().filter(equality).find(negative));
+        let note = Note::new("rejected")
+            .with("point", truth.shown(&point))
+            .with("multiplier", free.map(|m| truth.latex(&(&m.symbol).into())));
+        note.wrong(if free.is_some() || (priced.is_some() && bounded) {
+            Mistake::MultiplierSign
+        } else {
+            Mistake::Algebra
+        })
+    }
+}
