@@ -5,9 +5,10 @@ use std::rc::Rc;
 
 use super::convention::Convention;
 use super::inference::convention;
+use super::kkt::Kkt;
 use super::mark::{Mark, Mistake, Note, Status};
 use super::meaning::Meaning;
-use super::premises::{Kkt, Premises};
+use super::premises::Premises;
 use super::region::{Clause, Region};
 use super::truth::Truth;
 use crate::normal::{Condition, Point};
@@ -221,7 +222,7 @@ impl<'a> Checker<'a> {
                 {
                     Ok(self.infeasible())
                 }
-                Statement::Reject | Statement::Infeasible => Ok(self.rejection(k > 0)),
+                Statement::Reject | Statement::Infeasible => Ok(self.rejection()),
                 Statement::NoOptimum(goal) => Ok(self.no_optimum(line, *goal)),
                 Statement::Optimum { goal, values, points } => self.optimum(line, *goal, values, points),
                 Statement::DualOptimum(values) => self.dual_optimum(values),

@@ -8,7 +8,7 @@ use super::region::{Clause, zero};
 use super::witness::Decision;
 use crate::normal::{Condition, Form, Point};
 use crate::syntax::Expr;
-use crate::syntax::Relation::{Eq, Ne};
+use crate::syntax::Relation::{Eq, Gt, Ne};
 use crate::syntax::work::{Alternatives, Line};
 
 /// The most lost solutions that are named.
@@ -123,12 +123,18 @@ impl Checker<'_> {
                 let is_product = matches!(c.form.polynomial_in(&m.symbol).as_deref(), Some([rest, other])
                     if rest.is_zero() && other.mentions_any(program.variables()) && foreign(program, other).is_empty());
                 let is_tight = self.is_multiple(&c.form, &m.term);
-                let is_one = (is_tight || self.is_multiple(&c.form, &price)) && c.relation == Eq;
+                let is_either = is_tight || self.is_multiple(&c.form, &price);
+                let is_one = is_either && c.relation == Eq;
+                let is_strict = is_either
+                    && c.relation == Gt
+                    && claim.iter().flatten().count() == 1
+                    && self.premises().points.proves(&[vec![zero(c.form.clone())]]);
                 let is_alone = claim.len() > 1 || claim[0].len() == 1 || failing.len() == 1;
                 let is_priced = self.kkt().convention.of(&m.symbol).is_some();
                 let is_sum = [&price + &m.term, &price - &m.term].iter().any(|sum| self.is_multiple(&c.form, sum));
                 is_product
                     || is_sum
+                    || is_strict
                     || (is_one
                         && is_priced
                         && (is_possible(c) || (opens_case && is_alone) || c.form.symbols().len() > 1))

@@ -7,7 +7,7 @@ use super::mark::{Mark, Mistake, Note, Status};
 use super::meaning::{Function, Role};
 use super::region::{Region, zero};
 use super::witness::Decision;
-use crate::normal::Form;
+use crate::normal::{Condition, Form};
 use crate::syntax::work::{Chain, Line, Statement};
 use crate::syntax::{Expr, Relation, Symbol};
 
@@ -154,6 +154,13 @@ impl Checker<'_> {
         Some(mark)
     }
 
+    /// The signs that every feasible point has, on which the rules for roots may rely.
+    fn orthant(&self) -> Vec<Condition> {
+        let feasible = self.truth.domain.with(&[&self.kkt().equalities[..], &self.kkt().inequalities].concat());
+        let signs = self.truth.program.variables().iter().map(|variable| Condition::new(variable.into(), Relation::Ge));
+        signs.filter(|sign| feasible.proves(&[vec![sign.clone()]])).collect()
+    }
+
     /// Checks the derivative that starts a chain, and takes it to vanish if the chain says so and the method allows it.
     pub fn derivative(&mut self, chain: &Chain) -> Result<(), Mark> {
         let Some(term) = self.meaning.script.as_term(&chain.sides[0].expr).filter(|term| !term.by.is_empty()) else {
@@ -177,10 +184,16 @@ impl Checker<'_> {
         // `df/dx = 2λx` is an equation, and so is `dL/dx = 0`.
         let is_equation = (is_last && written.is_zero())
             || (!matches!(function.role, Role::Lagrangian | Role::Dual) && !foreign(program, &written).is_empty());
+        let is_placed = |form: &Form| {
+            form.is_constant() || (function.role != Role::Dual && !form.mentions_any(program.variables()))
+        };
         let is_value =
-            written.is_constant() && !right.is_constant() && (!is_first || self.scopes.len() > 1 || self.given_point);
+            is_placed(&written) && !is_placed(&right) && (!is_first || self.scopes.len() > 1 || self.given_point);
         if !is_equation && !is_value {
-            let region = self.premises().within_cases(&self.kkt().smooth);
+            let mut region = self.premises().within_cases(&self.kkt().smooth);
+            if right != written && !program.kinks.is_empty() {
+                region = region.with(&self.orthant());
+            }
             let with_lines =
                 || self.premises().derived.iter().fold(region.clone(), |region, clause| region.and(clause));
             let decision = match region.equates(&right, &written) {

@@ -1,8 +1,8 @@
 //! Finds a script's convention before it is marked: from its Lagrangian, or else from its first equations.
 
 use super::convention::{Convention, Multiplier, foreign, ratio, split};
+use super::kkt::Kkt;
 use super::meaning::{Function, Meaning, Role};
-use super::premises::Kkt;
 use super::region::zero;
 use super::truth::Truth;
 use crate::model::Program;

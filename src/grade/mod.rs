@@ -17,6 +17,7 @@ mod diagnosis;
 mod dual;
 mod functions;
 mod inference;
+mod kkt;
 mod mark;
 mod meaning;
 mod premises;

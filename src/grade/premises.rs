@@ -2,111 +2,19 @@
 
 use std::rc::Rc;
 
-use super::convention::{Convention, Multiplier};
-use super::region::{Cell, Clause, Region, zero};
+use super::convention::Multiplier;
+use super::kkt::Kkt;
+use super::region::{Cell, Clause, Region, conjuncts, each, zero};
 use super::truth::Truth;
 use super::witness::{Decision, Witness};
-use crate::model::Test;
 use crate::normal::{Condition, Form};
 use crate::number::budget;
 use crate::syntax::Relation::{Eq, Ge, Gt, Ne};
-use crate::syntax::{Goal, Symbol};
 
 /// The work allowed for deciding a claim from all the premises, and from a few.
 const DECISION_BUDGET: u64 = 8_000_000;
 const STEP_BUDGET: u64 = 300_000;
 const MOST_RECENT: usize = 4;
-
-/// The KKT conditions in a script's convention.
-pub struct Kkt {
-    pub convention: Convention,
-    /// The multipliers of the constraints that the script's Lagrangian leaves out.
-    pub hidden: Vec<Multiplier>,
-    /// Where the derivatives exist.
-    pub smooth: Region,
-    pub stationarity: Vec<Condition>,
-    pub equalities: Vec<Condition>,
-    pub inequalities: Vec<Condition>,
-    slackness: Vec<Clause>,
-    /// The signs for one of the problem's goals.
-    signs: Clause,
-    /// The solutions of the equations, whatever the inequalities say.
-    pub solutions: Region,
-    /// The KKT points.
-    pub points: Region,
-}
-
-impl Kkt {
-    pub fn new(truth: &Truth, convention: Convention) -> Kkt {
-        let program = &truth.program;
-        let omitted =
-            (0..program.constraints.len()).filter(|&i| convention.multipliers.iter().all(|m| m.constraint != i));
-        let hide = |constraint: usize| Multiplier {
-            symbol: Symbol::new(&format!("#m{constraint}")),
-            constraint,
-            term: &program.constraints[constraint].form * Form::from(convention.direction),
-            sign: 1,
-        };
-        let hidden: Vec<Multiplier> = omitted.map(hide).collect();
-        let lagrangian: Form =
-            hidden.iter().map(|m| Form::from(&m.symbol) * &m.term).chain([convention.lagrangian.clone()]).sum();
-        let conditions =
-            |indices: Vec<usize>| Vec::from_iter(indices.into_iter().map(|i| program.condition(Test::Constraint(i))));
-        let smooth =
-            truth.domain.with(&Vec::from_iter((0..program.kinks.len()).map(|k| program.condition(Test::Kink(k)))));
-        let mut kkt = Kkt {
-            convention,
-            hidden,
-            stationarity: lagrangian.gradient(program.variables()).into_iter().map(zero).collect(),
-            equalities: conditions(program.equalities()),
-            inequalities: conditions(program.inequalities()),
-            slackness: Vec::new(),
-            signs: Vec::new(),
-            solutions: smooth.clone(),
-            points: smooth.clone(),
-            smooth,
-        };
-        let slackness = |m: &Multiplier| {
-            let price = Form::from(&m.symbol);
-            vec![
-                vec![zero(price.clone())],
-                vec![Condition::new(price, Ne), zero(program.constraints[m.constraint].form.clone())],
-            ]
-        };
-        kkt.slackness = kkt.signed(truth).map(slackness).collect();
-        kkt.signs = program.goals().iter().map(|&goal| kkt.signs_for(truth, goal)).collect();
-        let cases = kkt.slackness.iter().fold(kkt.smooth.clone(), |region, clause| region.and(clause));
-        kkt.solutions = cases.with(&[&kkt.stationarity[..], &kkt.equalities].concat());
-        kkt.points = kkt.solutions.with(&kkt.inequalities).and(&kkt.signs);
-        kkt
-    }
-
-    /// The multipliers of the inequalities.
-    pub fn signed<'a>(&'a self, truth: &'a Truth) -> impl Iterator<Item = &'a Multiplier> {
-        let all = self.convention.multipliers.iter().chain(&self.hidden);
-        all.filter(|multiplier| !truth.program.constraints[multiplier.constraint].equality)
-    }
-
-    pub fn signs_for(&self, truth: &Truth, goal: Goal) -> Vec<Condition> {
-        self.signed(truth)
-            .map(|m| Condition::new(Form::from(&m.symbol) * Form::from(m.sign * goal.sign()), Ge))
-            .collect()
-    }
-
-    /// Each inequality and each sign as a clause of its own.
-    fn bounds(&self) -> Vec<Clause> {
-        [each(&self.inequalities), conjuncts(&self.signs)].concat()
-    }
-}
-
-fn each(conditions: &[Condition]) -> Vec<Clause> {
-    conditions.iter().map(|condition| vec![vec![condition.clone()]]).collect()
-}
-
-/// A clause without alternatives, taken apart.
-fn conjuncts(clause: &Clause) -> Vec<Clause> {
-    if let [only] = &clause[..] { each(only) } else { vec![clause.clone()] }
-}
 
 /// What is left of a clause when the signs of its inequalities are forgotten.
 fn unsigned(clause: &Clause) -> Clause {
@@ -177,7 +85,7 @@ impl Premises {
     }
 
     /// The equations that one step may start from: the last few lines, the latest first.
-    fn recent(&self, truth: &Truth) -> impl Iterator<Item = Region> {
+    pub fn recent(&self, truth: &Truth) -> impl Iterator<Item = Region> {
         let cases = self.assumed.iter().fold(truth.domain.clone(), kept_if_possible);
         let lines = self.derived.iter().rev().take(MOST_RECENT).scan(cases.clone(), |region, line| {
             *region = region.and(line);
@@ -186,8 +94,14 @@ impl Premises {
         [cases].into_iter().chain(lines).take_while(|region| !region.is_empty())
     }
 
+    /// Largest consistent sets of the equations, each with another of them put last.
+    pub fn subsets(&self, truth: &Truth) -> impl Iterator<Item = Region> {
+        let (start, clauses) = (self.within_cases(&truth.domain), each(&Vec::from_iter(self.equations().cloned())));
+        (0..clauses.len()).map(move |first| rotated(&start, &clauses, first))
+    }
+
     /// Every equation that holds without alternatives.
-    fn equations(&self) -> impl Iterator<Item = &Condition> {
+    pub fn equations(&self) -> impl Iterator<Item = &Condition> {
         let lines = self.derived.iter().rev().filter(|line| line.len() == 1).flatten().flatten();
         lines.chain(&self.kkt.stationarity).chain(&self.kkt.equalities)
     }
@@ -304,6 +218,11 @@ fn kept_if_possible(region: Region, clause: &Clause) -> Region {
     Some(region.and(clause)).filter(|part| !part.is_empty()).unwrap_or(region)
 }
 
+/// Adds each clause that can hold, going round from the `first`.
+fn rotated(start: &Region, clauses: &[Clause], first: usize) -> Region {
+    clauses[first..].iter().chain(&clauses[..first]).fold(start.clone(), kept_if_possible)
+}
+
 /// Decides a claim on largest consistent sets of the clauses, giving each clause in turn the first place.
 fn consistently(start: &Region, clauses: &[Clause], claim: &Clause) -> Decision {
     let mut decision = start.decide(claim);
@@ -312,7 +231,7 @@ fn consistently(start: &Region, clauses: &[Clause], claim: &Clause) -> Decision 
         if matches!(decision, Decision::Proved) {
             return decision;
         }
-        let region = clauses[first..].iter().chain(&clauses[..first]).fold(start.clone(), kept_if_possible);
+        let region = rotated(start, clauses, first);
         match region.decide(claim) {
             Decision::Open => is_open = true,
             Decision::Refuted(_) if first > 0 && matches!(decision, Decision::Refuted(_)) => {}

@@ -300,3 +300,13 @@ impl Region {
 pub fn at(symbols: &[Symbol], point: &Point) -> Vec<Condition> {
     symbols.iter().filter_map(|symbol| Some(zero(Form::from(symbol) - point.get(symbol)?))).collect()
 }
+
+/// Each condition as a clause of its own.
+pub fn each(conditions: &[Condition]) -> Vec<Clause> {
+    conditions.iter().map(|condition| vec![vec![condition.clone()]]).collect()
+}
+
+/// A clause without alternatives, taken apart.
+pub fn conjuncts(clause: &Clause) -> Vec<Clause> {
+    if let [only] = &clause[..] { each(only) } else { vec![clause.clone()] }
+}

@@ -3,9 +3,9 @@
 use super::checker::Checker;
 use super::convention::Multiplier;
 use super::mark::{Mark, Mistake, Note, Status};
-use super::region::{Clause, at};
+use super::region::{Clause, at, zero};
 use super::witness::{Decision, Witness};
-use crate::normal::Condition;
+use crate::normal::{Condition, Form};
 use crate::syntax::Relation::Eq;
 use crate::syntax::work::{Line, Statement};
 
@@ -31,8 +31,40 @@ impl Checker<'_> {
                 || matches!(premises.decide(self.truth, &equations), Decision::Proved))
     }
 
+    /// An equation with no real solution, such as y² = −4, must still be the one that the last lines give.
+    pub fn impossible_equation(&self, claim: &Clause) -> Mark {
+        let (truth, premises) = (self.truth, self.premises());
+        let is_impossible = |form: &Form| !form.is_constant() && truth.domain.with(&[zero(form.clone())]).is_empty();
+        let mut equations = claim.iter().flatten().filter(|c| c.relation == Eq);
+        let Some(written) = equations.find(|c| is_impossible(&c.form)).filter(|_| claim.len() == 1) else {
+            return Mark::OK;
+        };
+        let mut rival = None;
+        for (region, is_recent) in
+            premises.recent(truth).map(|r| (r, true)).chain(premises.subsets(truth).map(|r| (r, false)))
+        {
+            for cell in &region.cells {
+                let reduced = |c: &Condition| {
+                    cell.facts().substitute(&c.form, &cell.values).ok().filter(|form| !form.is_constant())
+                };
+                let Some(own) = reduced(written) else { continue };
+                for image in premises.equations().filter_map(reduced).filter(|image| image.symbols() == own.symbols()) {
+                    if image.factors().iter().any(|factor| own.factors().contains(factor)) {
+                        return Mark::OK;
+                    }
+                    rival = rival.or(Some(image).filter(|image| is_recent && is_impossible(image)));
+                }
+            }
+        }
+        match rival {
+            Some(_) if !premises.tainted.is_empty() => Mark::FOLLOWS,
+            Some(right) => Note::new("image").with("right", truth.latex(&right)).wrong(Mistake::Algebra),
+            None => Mark::OK,
+        }
+    }
+
     /// A case may be rejected if it holds no KKT point, or if its values were found and it holds no optimum.
-    pub fn rejection(&self, ends_line: bool) -> Mark {
+    pub fn rejection(&self) -> Mark {
         let (truth, premises) = (self.truth, self.premises());
         let point = match premises.points.witness() {
             Witness::None => return Mark::OK,
@@ -52,9 +84,9 @@ impl Checker<'_> {
         if free.is_none() && (is_one_sided || (self.scope().evaluated && !holds_optimum())) {
             return Mark::OK;
         }
-        // `x = ±2`, then `reject`, may be about one of the two.
+        // `x = ±2`, then `reject`, may be about one of the two, and outside a case there is nothing to reject.
         let is_partial = self.scope().written.last().is_some_and(|last| last.len() > 1);
-        if (ends_line && self.scopes.len() == 1 && free.is_none()) || is_partial {
+        if (self.scopes.len() == 1 && free.is_none()) || is_partial {
             return Note::new("hedged").marked(Status::Unread);
         }
         let negative = |m: &&Multiplier| point.get(&m.symbol).is_some_and(|value| value.constant_sign() == Some(-1));

@@ -39,7 +39,10 @@ impl Checker<'_> {
                 self.scope_mut().blind |= found.mistake == Some(Mistake::MultiplierSign);
                 self.scope_mut().premises.tainted.push(claim.clone());
             }
-            Status::Undecided => self.scope_mut().premises.add(claim.clone()),
+            Status::Undecided if found.note.as_ref().is_some_and(|note| note.why == "open") => {
+                self.scope_mut().premises.add(claim.clone())
+            }
+            Status::Undecided => self.scope_mut().blind = true,
             Status::Remark | Status::Unread => {}
         }
         alternatives.iter().flatten().for_each(|chain| self.note_evaluation(chain));
@@ -98,8 +101,12 @@ impl Checker<'_> {
         }
         let (truth, premises) = (self.truth, self.premises());
         let is_absurd = truth.domain.and(claim).is_empty();
-        if is_absurd && self.is_contradiction(line, claim) {
-            return Mark::OK;
+        let evaluates = alternatives
+            .iter()
+            .flatten()
+            .any(|chain| self.meaning.functions_in(chain).any(|f| f.role != Role::Lagrangian));
+        if is_absurd && !evaluates && self.is_contradiction(line, claim) {
+            return self.impossible_equation(claim);
         }
         let point = match premises.decide(truth, claim) {
             Decision::Proved => {
@@ -145,8 +152,10 @@ impl Checker<'_> {
         let is_priced = forms().any(|form| !foreign(program, form).is_empty());
         let is_lost = mark.mistake == Some(Mistake::LostSolution);
         let rejects = line.statements().iter().any(|s| matches!(s, Statement::Reject | Statement::Infeasible));
-        let names_value =
-            alternatives.iter().flatten().any(|c| self.meaning.functions_in(c).any(|f| f.role == Role::Objective));
+        let names_value = alternatives.iter().flatten().any(|chain| {
+            let is_called = self.meaning.script.as_term(&chain.sides[0].expr).is_some();
+            !is_called && self.meaning.functions_in(chain).any(|f| f.role == Role::Objective)
+        });
         // Without a Lagrangian, one letter may serve another constraint in each case.
         let is_reused =
             self.lagrangian_at.is_none() && is_priced && self.cases.len() > 2 && !self.kkt().hidden.is_empty();
@@ -154,12 +163,15 @@ impl Checker<'_> {
         let may_have_gap = has_dual && is_priced && self.peak.is_none() && !truth.one_point_suffices(program.sense);
         let is_bound = claim.iter().flatten().all(|c| c.relation != Eq);
         let may_be_vacuous = is_bound && premises.points.is_empty() && !premises.solutions.and(claim).is_empty();
-        if (line.hedged && !forms().all(Form::is_constant)) || (rejects && is_lost) {
+        // `If λ = 0 then 1 = 0, so λ ≠ 0` has left its case by the end of the line.
+        let discharges =
+            line.opens_case && premises.assumed.last().is_some_and(|case| truth.domain.and(case).and(claim).is_empty());
+        if (line.hedged && !forms().all(Form::is_constant)) || (rejects && is_lost) || discharges {
             Note::new("hedged").marked(Status::Unread)
         } else if self.scope().blind && !forms().all(Form::is_constant) {
             Mark::undecided("blind")
         } else if is_reused || may_have_gap || may_be_vacuous || (names_value && is_lost) {
-            Mark::undecided("open")
+            Mark::undecided("doubt")
         } else {
             mark
         }

@@ -1,6 +1,6 @@
 //! Writes a verified solution in the language of hand derivations.
 
-use crate::model::{Answer, Branch, Case, Claim, End, Outcome, Program, Route, Trial, Verdict};
+use crate::model::{Answer, Branch, Case, Claim, End, Outcome, Program, Route, System, Trial, Verdict};
 use crate::normal::{Condition, Form, Point, Presenter};
 use crate::syntax::{Expr, Goal, Symbol};
 use crate::verify::Verified;
@@ -90,12 +90,14 @@ impl Writer<'_> {
     }
 
     fn case(&mut self, case: &Case) {
+        // Only the steps of a nonlinear case may divide by its multipliers.
+        let is_linear = System::new(self.program, case.trial, &case.tight).is_some_and(|system| system.is_linear());
         let assumption = |i: usize| {
             let multiplier = &self.program.constraints[i].multiplier;
             let tight = format!("{} = 0", self.program.body(i).0.signed().1);
             match (case.tight.contains(&i), case.trial) {
                 (false, _) => format!("{multiplier} = 0"),
-                (true, Trial::Support) => format!("{tight}, {multiplier} != 0"),
+                (true, Trial::Support) if !is_linear => format!("{tight}, {multiplier} != 0"),
                 (true, _) => tight,
             }
         };

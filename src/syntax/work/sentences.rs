@@ -71,8 +71,10 @@ impl Reader<'_> {
         let has_relation =
             text.contains(['=', '<', '>', '≤', '≥', '≠', '≈']) || text.contains(r"\le") || text.contains(r"\ge");
         line.opens_case = text.trim_start_matches('$').get(..4).is_some_and(|word| word.eq_ignore_ascii_case("case"));
+        let may_conclude =
+            text.contains(|c: char| c.is_ascii_digit()) && (text.contains("min") || text.contains("max"));
         let mut tokens = match self.tokens(text) {
-            Err(_) if !has_relation && !line.opens_case && !text.contains(|c: char| c.is_ascii_digit()) => Vec::new(),
+            Err(_) if !has_relation && !line.opens_case && !may_conclude => Vec::new(),
             tokens => tokens?,
         };
         mark_extrema(&mut tokens);
@@ -162,6 +164,11 @@ impl Reader<'_> {
                 let stated = self.conclusion(&tokens[at], rest, before, source)?;
                 line.hedged |= stated.is_some() && (denies || has(tokens, &["would", "if", "candidate", "dual"]));
                 statements.extend(stated);
+                // `max g = 1 at λ = 2` also says what λ is.
+                let place = rest.iter().position(|token| is_word(token, &["at"])).map_or(&[][..], |at| &rest[at + 1..]);
+                if place.iter().all(|token| token.symbol().is_none_or(|symbol| !self.is_given(symbol))) {
+                    statements.extend(self.relations(place, source, line)?);
+                }
             }
         }
         if has(tokens, &["kkt"])
@@ -200,12 +207,16 @@ impl Reader<'_> {
             let is_word_at = |word: Option<&Token>, edge: Option<&Token>| {
                 word.zip(edge).is_some_and(|(word, edge)| {
                     let touches = word.span.end == edge.span.start || edge.span.end == word.span.start;
-                    prose(word).is_some() && touches && !edge.is(",;")
+                    let is_operator = is_link(edge) || edge.is("+*/^");
+                    prose(word).is_some() && (touches || is_operator) && !edge.is(",;")
                 })
             };
             if run.iter().any(is_link) {
-                if is_word_at(opener, run.first()) || is_word_at(end, run.last()) {
-                    return Err("a word is joined to the formula; it is no name in this problem".into());
+                let joined = [(opener, run.first()), (end, run.last())]
+                    .into_iter()
+                    .find(|(word, edge)| is_word_at(*word, *edge));
+                if let Some(word) = joined.and_then(|(word, _)| prose(word?)) {
+                    return Err(format!("`{word}` is neither a function nor a name in this problem"));
                 }
                 let alternatives = self.alternatives(trimmed(run), source)?;
                 let leads = statements.is_empty() && end.is_some_and(|end| end.is("⇒:") || is_word(end, &["gives"]));
