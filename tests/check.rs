@@ -612,6 +612,168 @@ x &= -\tfrac{1}{2}\lambda, \quad y = -\frac12 \lambda \\
 \Rightarrow \lambda^* &= -2
 \end{align*}
 \min = 2 \text{ at } (1, 1)
+== correct: minimize x^2 + y^2 subject to x + y = 2
+L = x^2 + y^2 + λ(x + y - 2)
+L_λ = x + y - 2 = 0
+L_xx = 2, L_xy = 0
+min = 2 at (1, 1)
+== correct: minimize x^2 + y^2 subject to x + y = 2
+g(x, y) = x + y - 2
+L = f(x, y) - λ g(x, y)
+f_x = 2x, g_x = 1
+2x = λ
+min = 2 at (1, 1)
+== correct: minimize x^2 + y^2 subject to x + y = 2
+g(x, y) = x + y = 2
+∇f = (2x, 2y)
+∇g = (1, 1)
+(2x, 2y) = λ(1, 1)
+g(1, 1) = 2
+min = 2 at (1, 1)
+== correct: maximize Z = 3x + y subject to x^2 + y^2 <= 10
+L = 3x + y + λ(10 - x^2 - y^2)
+3 - 2λx = 0; 1 - 2λy = 0
+λ > 0
+x = 3y
+y = 1
+Z = 10
+max Z = 10 at (3, 1)
+== correct: minimize x^2 + y^2 subject to x + y >= 2
+L = x^2 + y^2 - λ(x + y - 2)
+x = y = λ/2
+λ(λ - 2) = 0
+λ = 0 or λ = 2
+case λ = 0:
+  x + y = 0
+  reject
+x = y = 1
+min = 2
+== correct: minimize 2x^2 + y^2 subject to x + y = 3
+L = x^2 + y^2/2 - ν(x + y - 3)
+x = ν/2, y = ν
+ν = 2
+min = 6 at (1, 2)
+== correct: minimize x^2 + y^2 subject to x + y = 2
+L = x^2 + y^2 + 2λ(x + y - 2)
+2x + 2λ = 0
+λ = -1
+min = 2
+== correct: minimize x^2 + y^2 subject to x/y = 2, y >= 1
+L = x^2 + y^2 + λ(x - 2y) + μ(1 - y)
+2x + λ = 0
+2y - 2λ - μ = 0
+case y = 1:
+  x = 2, λ = -4, μ = 10
+min = 5 at (2, 1)
+== correct: maximize x + y subject to sqrt(x^2 + y^2) <= 2
+L = x + y - μ(x^2 + y^2 - 4)
+x = y = sqrt(2)
+max = 2sqrt(2)
+== correct: minimize (x - 1)^2 + (y - 2)^2 subject to x + y <= 1, x >= 0, y >= 0
+L = (x - 1)^2 + (y - 2)^2 + λ_1(x + y - 1) - λ_2x - λ_3y
+dL/dλ_1 = x + y - 1 <= 0
+λ_2x = 0
+λ_3 y = 0
+case x + y = 1:
+  case λ_2 = 0 and λ_3 = 0:
+    x = 0, y = 1, λ_1 = 2
+min = 2 at (0, 1)
+== correct: maximize x^2 y subject to x + y = 3, x >= 0, y >= 0
+L = x^2 y - λ(x + y - 3)
+dL/dx = 2xy - λ = 0
+dL/dy = x^2 - λ = 0
+x(2y - x) = 0
+case x = 0:
+  f(0, 3) = 0
+case x = 2y:
+  (x, y) = (2, 1)
+f(3, 0) = 0
+max = 4 at (2, 1)
+== correct: extremize x^2 + y^2 + z^2 subject to x^2 + y^2 = 1, x + y + z = 1
+L = x^2 + y^2 + z^2 - λ(x^2 + y^2 - 1) - μ(x + y + z - 1)
+2x - 2λx - μ = 0
+2y - 2λy - μ = 0
+2z = μ
+(x - y)(1 - λ) = 0
+case λ = 1:
+  μ = 0, z = 0
+  (x, y) = (1, 0), (0, 1)
+case x = y:
+  x = ±1/sqrt(2)
+  z = 1 ∓ sqrt(2)
+min = 1 at (1, 0, 0), (0, 1, 0)
+max = 4 + 2sqrt(2) at (-1/sqrt(2), -1/sqrt(2), 1 + sqrt(2))
+== correct: extremize x^2 + y^2 + z subject to x^2 + y^2 + z^2 = 1
+2x = 2λx, 2y = 2λy, 1 = 2λz
+case λ = 1:
+  z = 1/2
+  x^2 + y^2 = 3/4
+  f = 5/4
+case λ ≠ 1:
+  x = y = 0
+  z = ±1
+max = 5/4
+min = -1 at (0, 0, -1)
+== correct: minimize x + y subject to x^2 + y^2 = 2
+L = x + y + λ(x^2 + y^2 - 2)
+x = y = -1/(2λ)
+g(λ) = -1/(2λ) - 2λ, λ > 0
+g'(λ) = 1/(2λ^2) - 2 = 0
+λ = 1/2
+d* = -2
+== correct: minimize x subject to x^2 <= 0
+x^2 = 0
+x = 0
+min = 0 at (0)
+== correct: minimize x subject to x^2 <= 0
+L = x + μx^2
+dL/dx = 1 + 2μx = 0
+x = -1/(2μ)
+g(μ) = -1/(4μ)
+d* = 0
+== correct: maximize x + y subject to x - y <= 1
+L = x + y - μ(x - y - 1)
+1 - μ = 0
+1 + μ = 0
+contradiction
+no max
+== correct: maximize x + y subject to x - y = 1
+y = x - 1
+f = 2x - 1
+no max
+== correct: minimize 1/x subject to x >= 1
+1/x > 0
+no min
+== correct: minimize -ln(x) - ln(y) subject to x + y <= 2
+L = -ln(x) - ln(y) + μ(x + y - 2)
+x = y = 1/μ
+g(μ) = 2ln(μ) + 2 - 2μ
+μ = 1
+d* = 0
+min = 0 at (1, 1)
+== correct: minimize x^2 + y^2 subject to x + y >= 2, x - y >= 4
+L = x^2 + y^2 + a(2 - x - y) + b(4 - x + y)
+g(a, b) = -(a^2 + b^2)/2 + 2a + 4b
+a >= 0, b >= 0
+∇g = (2 - a, 4 - b) = (0, 0)
+(a, b) = (2, 4)
+d* = 10
+== correct: minimize x^2 + y^2 subject to x >= 1, y >= -1
+L = x^2 + y^2 + a(1 - x) + b(-1 - y)
+g(a, b) = a - a^2/4 - b - b^2/4
+dg/da = 1 - a/2 = 0
+dg/db = -1 - b/2 < 0
+a = 2, b = 0
+d* = 1
+== correct: minimize (x - 1)^2 subject to x <= 3
+L = (x - 1)^2 + λ(x - 3)
+g(λ) = -λ^2/4 - 2λ
+case g'(λ) = 0:
+  λ = -4 < 0
+  reject
+case λ = 0:
+  g(0) = 0
+d* = 0
 == correct: minimize x^2 + 2y^2 subject to x + y = 3
 **Step 1.** Form the Lagrangian.
 $$\mathcal{L}(x, y, \lambda) = x^2 + 2y^2 - \lambda (x + y - 3)$$
@@ -922,6 +1084,11 @@ g(ν) = -ν^2/2 - ν, ν >= 0
 2x = λ, 2y = 2λ
 x = 1, y = 2
 min = 5 at (2, 1)
+== infeasible-point 4: minimize (x - 3)^2 + y^2 subject to x + y = 3, x <= 1
+L = (x - 3)^2 + y^2 + λ(x + y - 3)
+dL/dx = 2(x - 3) + λ = 0
+dL/dy = 2y + λ = 0
+min = 0 at (3, 0)
 == infeasible-point 4: minimize (x - 3)^2 subject to x <= 1
 L = (x - 3)^2 + μ(x - 1)
 case μ = 0:
@@ -939,6 +1106,19 @@ L = x^2 + y^2 + λx + λy + λ
 == lagrangian 2: minimize x^2 + y^2 subject to x >= 1, y >= 1
 L = x^2 + y^2 + a(1 - x) + b(y - 1)
 a >= 0, b >= 0
+== lagrangian 1: minimize x^2 + y^2 subject to x + y = 2
+L = x^2 + y^2 + (x + y - 2)
+== lagrangian 1: minimize x^2 + y^2 subject to x + y = 2
+L = x + y - 2 + λ(x^2 + y^2)
+== lagrangian 1: minimize x^2 + y^2 + 3 subject to x^2 + y = 2
+L = x^2 + y^2 + 3 + λ(x + y - 2)
+== lagrangian 1: maximize xy subject to x^2 + y^2 = 2, x + 2y + z = 1
+L = xy + λ(x^2 + y^2 - 2) + μ(x + y + z - 1)
+== lagrangian 1: minimize x^2 + y^2 + z^2 subject to x + y = 2, x - z = 1
+L = x^2 + y^2 + z^2 + λ(x + y - 2) + μ(x + y - 2)
+== lagrangian 2: maximize xy subject to x + y <= 2, x >= 0, y >= 0
+L = xy + λ(2 - x - y) - a x - b y
+λ, a, b >= 0
 == lagrangian 1: minimize x^2 + y^2 + z^2 subject to x + y + z = 3, x - y = 1
 L = x^2 + y^2 + z^2 + λ(x + y + z - 3)
 == lagrangian 2: maximize 4x - x^2 subject to x <= 1
@@ -1016,6 +1196,18 @@ max = 5 at (1, 2)
 case λ = 1/2:
   x = y = 1
 min = 2 at (1, 1)
+== missing-case 5: maximize x^2 subject to -1 <= x <= 2
+L = x^2 + a(x + 1) + b(2 - x)
+case x = -1:
+  b = 0, a = 2
+  f(-1) = 1
+max = 1 at -1
+== missing-case 5: maximize x^2 + y^2 subject to x + y = 2, x >= 0, y >= 0
+L = x^2 + y^2 - λ(x + y - 2)
+dL/dx = 2x - λ = 0
+dL/dy = 2y - λ = 0
+x = y = 1
+max = 2 at (1, 1)
 == missing-case 5: minimize x subject to y^2 = x^3, x <= 1
 L = x + λ(y^2 - x^3) + μ(x - 1)
 case x = 1:
@@ -1042,6 +1234,16 @@ L = x^2 + μ(x - 1)
 case x = 1:
   μ = -2 < 0
   reject
+== multiplier-sign 4: minimize x^2 + y^2 subject to x + y = 2, x <= 3
+L = x^2 + y^2 + λ(x + y - 2) + μ(x - 3)
+2x + λ + μ = 0
+2y + λ = 0
+λ >= 0, μ >= 0
+== multiplier-sign 4: minimize x^2 + y^2 subject to x + y = 2
+L = x^2 + y^2 + λ(x + y - 2)
+x = y = 1
+λ = -2 < 0
+reject
 == multiplier-sign 4: minimize x^2 + y^2 subject to x + y = 2
 L = x^2 + y^2 + λ(x + y - 2)
 2x + λ = 0

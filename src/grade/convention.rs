@@ -130,8 +130,9 @@ impl Convention {
         }
         let held = multipliers.iter().filter(|m| program.constraints[m.constraint].equality);
         let held: Vec<Condition> = held.map(|m| zero(m.term.clone())).collect();
-        for &i in unused.iter().filter(|i| program.constraints[**i].equality && !substituted.contains(i)) {
-            match surface.with(&held).decide(&[vec![condition(i)]]) {
+        let held = surface.with(&held);
+        for i in program.equalities().into_iter().filter(|i| open.contains(i) && !substituted.contains(i)) {
+            match held.decide(&[vec![condition(i)]]) {
                 Decision::Proved => {}
                 Decision::Open => return Err(Mark::undecided("open")),
                 _ => {

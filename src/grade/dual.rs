@@ -35,6 +35,14 @@ impl Checker<'_> {
         Some((priced(&function.value)? * scale, domain.collect::<Option<_>>()?))
     }
 
+    /// The stationary points of the dual function that prove a claim: all of them, or those in its domain.
+    pub fn peak_proving(&self, claim: &Clause) -> Option<Region> {
+        let peak = self.peak.as_ref()?;
+        let inside = || Some(peak.with(&self.true_dual()?.1));
+        let proves = |region: &Region| !region.is_empty() && region.proves(claim);
+        Some(peak.clone()).filter(proves).or_else(|| inside().filter(proves))
+    }
+
     /// Whether the script defines a function of its multipliers anywhere.
     pub fn has_dual(&self) -> bool {
         let chains = self.meaning.script.lines.iter().flat_map(|line| line.statements()).flat_map(Statement::chains);
@@ -84,6 +92,9 @@ impl Checker<'_> {
         let parameters = if parameters.is_empty() { used } else { parameters };
         self.meaning.functions.push(Function { name, parameters, body, role: Role::Dual, tainted });
         self.has_working = true;
+        if let Some((_, domain)) = self.true_dual().filter(|_| mark.status == Status::Ok) {
+            self.scope_mut().premises.assume_signs(&vec![domain]);
+        }
         Some(mark)
     }
 

@@ -115,7 +115,12 @@ impl<'a> Meaning<'a> {
         };
         for by in &term.by {
             let only = if let [only] = parameters { Some(only) } else { None };
-            body = body.derivative(by.as_ref().or(only).ok_or_else(unknown)?);
+            let by = by.as_ref().or(only).ok_or_else(unknown)?;
+            // A gradient is read by the variables, but that of a dual function is by its multipliers.
+            let position = self.program.variables().iter().position(|variable| variable == by);
+            let is_dual = self.function(&term.function, 0).is_some_and(|function| function.role == Role::Dual);
+            body = body
+                .derivative(position.filter(|_| is_dual).map_or(Some(by), |k| parameters.get(k)).ok_or_else(unknown)?);
         }
         let values = term.arguments.iter().map(|argument| self.form(argument));
         let point: Point = parameters.iter().cloned().zip(values.collect::<Result<Vec<_>, _>>()?).collect();

@@ -116,7 +116,7 @@ impl Checker<'_> {
             Decision::Refuted(point) => Some(point),
             Decision::Open => None,
         };
-        if let Some(peak) = self.peak.as_ref().filter(|peak| !peak.is_empty() && peak.proves(claim)) {
+        if let Some(peak) = self.peak_proving(claim) {
             self.peak = Some(peak.and(claim));
             return Mark::OK;
         }
