@@ -774,6 +774,12 @@ case g'(λ) = 0:
 case λ = 0:
   g(0) = 0
 d* = 0
+== correct: minimize exp(x) + y^2 subject to x >= 0
+L = exp(x) + y^2 - μx
+case μ = 0:
+  exp(x) = 0
+  contradiction
+min = 1 at (0, 0)
 == correct: minimize x^2 + 2y^2 subject to x + y = 3
 **Step 1.** Form the Lagrangian.
 $$\mathcal{L}(x, y, \lambda) = x^2 + 2y^2 - \lambda (x + y - 3)$$

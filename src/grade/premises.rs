@@ -78,10 +78,24 @@ impl Premises {
             Decision::Refuted(_) if budget::check().is_none() => Decision::Open,
             decision => decision,
         };
+        if self.restates(truth, claim) {
+            return Decision::Proved;
+        }
         match budget::limited(DECISION_BUDGET, attempt) {
             Decision::Open if self.by_few(truth, claim) => Decision::Proved,
             decision => decision,
         }
+    }
+
+    /// Whether the claim only repeats premises, which needs no solving.
+    fn restates(&self, truth: &Truth, claim: &Clause) -> bool {
+        let slackness: Vec<Form> =
+            self.kkt.signed(truth).map(|m| (Form::from(&m.symbol) * &m.term).primitive()).collect();
+        let is_premise = |c: &Condition| {
+            c.relation == Eq
+                && (c.form.is_zero() || slackness.contains(&c.form.primitive()) || self.kkt.stationarity.contains(c))
+        };
+        claim.iter().any(|all| all.iter().all(is_premise))
     }
 
     /// The equations that one step may start from: the last few lines, the latest first.

@@ -49,7 +49,8 @@ impl Checker<'_> {
                 };
                 let Some(own) = reduced(written) else { continue };
                 for image in premises.equations().filter_map(reduced).filter(|image| image.symbols() == own.symbols()) {
-                    if image.factors().iter().any(|factor| own.factors().contains(factor)) {
+                    let (given, claimed) = (image.factors(), own.factors());
+                    if given.is_empty() || claimed.is_empty() || given.iter().any(|factor| claimed.contains(factor)) {
                         return Mark::OK;
                     }
                     rival = rival.or(Some(image).filter(|image| is_recent && is_impossible(image)));
