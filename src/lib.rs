@@ -15,6 +15,7 @@
 
 mod derive;
 mod general;
+pub mod grade;
 mod model;
 mod normal;
 mod number;

@@ -93,12 +93,29 @@ pub fn solve(source: &str, options: &Options) -> Result<Solution, Error> {
             );
             return Ok(Solution(Worked::General((general, derived).into())));
         }
-        Some(general) => general
-            .expand()
-            .map_err(|cause| Error::Input(InputError::new(&(0..0), cause, "check the `given` lines")))?,
+        Some(general) => expanded(&general)?,
         None => read_problem(source).map_err(Error::Input)?,
     };
     Ok(Solution(Worked::Ordinary(solve_ordinary(problem, options)?.into())))
+}
+
+const UNMARKABLE: &str =
+    "hand derivations are not read or written for kernels, or for sums and vectors without numbers";
+
+fn expanded(general: &General) -> Result<Problem, Error> {
+    general.expand().map_err(|cause| Error::Input(InputError::new(&(0..0), cause, "check the `given` lines")))
+}
+
+/// Reads any problem that can be written out in scalar variables.
+pub(crate) fn read_scalar(source: &str) -> Result<Problem, Error> {
+    if is_dataset(source) {
+        return read_dataset(source, None).map_err(Error::Input)?.primal().ok_or(Error::Option(UNMARKABLE.into()));
+    }
+    match is_general(source).then(|| read_general(source)).transpose().map_err(Error::Input)? {
+        Some(general) if general.given.is_empty() => Err(Error::Option(UNMARKABLE.into())),
+        Some(general) => expanded(&general),
+        None => read_problem(source).map_err(Error::Input),
+    }
 }
 
 fn solve_ordinary(problem: Problem, options: &Options) -> Result<Ordinary, Error> {
@@ -155,6 +172,13 @@ impl Solution {
     pub fn render(&self, format: Format, layout: &Layout) -> Result<String, Error> {
         let (template, title, statement, steps) = match &self.0 {
             Worked::Ordinary(ordinary) => return ordinary.render(format, layout),
+            Worked::Classifier(classifier)
+                if format == Format::Work
+                    && let Some(primal) = classifier.machine.data.primal() =>
+            {
+                return solve_ordinary(primal, &Options::default())?.render(format, layout);
+            }
+            _ if format == Format::Work => return Err(Error::Option(UNMARKABLE.into())),
             Worked::Classifier(classifier) => {
                 let (data, steps) = (&classifier.machine.data, view::svm::steps(classifier, format != Format::Json));
                 if format == Format::Json {
@@ -203,6 +227,9 @@ impl Ordinary {
     }
 
     fn render(&self, format: Format, layout: &Layout) -> Result<String, Error> {
+        if format == Format::Work {
+            return Ok(crate::grade::transcript(self.last()));
+        }
         let request = Request { parts: &self.parts, detail: layout.detail, latex: format != Format::Json };
         let steps = steps(
             &self.general,

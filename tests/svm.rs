@@ -93,3 +93,13 @@ fn a_general_dual_follows_its_problem() {
     );
     assert_eq!(dual("-norm(w)^2", "1"), None);
 }
+
+#[test]
+fn working_on_a_data_problem_is_marked_against_its_primal() {
+    use tangency::grade::{Marker, Question, Verdict};
+    let marker = Marker::new("svm\ndata\n2, -1\n4, 1", &Question::Solve).unwrap();
+    let work =
+        "L = w^2/2 + α1(1 + 2w + b) + α2(1 - 4w - b)\nw + 2α1 - 4α2 = 0\nα1 = α2\nw = 1, b = -3\nα1 = 1/2\nmin = 1/2";
+    assert_eq!(marker.mark("work", work).verdict(), Verdict::Correct);
+    assert_eq!(marker.mark("work", &work.replace("b = -3", "b = -2")).verdict(), Verdict::Incorrect);
+}

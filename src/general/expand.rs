@@ -199,20 +199,12 @@ impl General {
                 ));
             }
         }
-        let (title, statement, objective) =
-            (self.title.clone(), self.statement.clone(), presenter.expanded(&self.evaluate(&self.objective, None)?[0]));
-        Ok(Problem {
-            title,
-            statement,
-            notation: None,
-            goals: vec![self.goal],
-            name: None,
-            objective,
-            objective_span: 0..0,
+        let problem = Problem::new(
+            self.goal,
+            presenter.expanded(&self.evaluate(&self.objective, None)?[0]),
             constraints,
             variables,
-            parameters: Vec::new(),
-            assumptions: Vec::new(),
-        })
+        );
+        Ok(Problem { title: self.title.clone(), statement: self.statement.clone(), ..problem })
     }
 }

@@ -58,7 +58,7 @@ pub enum Test {
 /// What a case looks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Trial {
-    /// KKT points whose tight inequalities all have non-zero multipliers. These cases together miss none.
+    /// KKT points, where the tight inequalities may be taken to have non-zero multipliers. These cases together miss none.
     Support,
     /// KKT points with the inequalities tight, whatever their multipliers.
     Guess,

@@ -23,6 +23,8 @@ pub const BUILT_IN: &[(&str, &str)] = &embedded!(
     "answer.md",
     "svm.md",
     "general.md",
+    "check.md",
+    "class.md",
     "page.tex",
     "page.html"
 );

@@ -1,7 +1,7 @@
 //! Reads a classification problem: `svm` or `perceptron`, its settings, and labelled points.
 
-use super::reader::headings;
-use super::{Expr, InputError, Span, Symbol, read_expression};
+use super::reader::{MOST_VARIABLES, headings};
+use super::{Comparison, Expr, Goal, InputError, Problem, Relation, Span, Symbol, read_expression};
 use crate::number::Rat;
 
 pub const MOST_POINTS: usize = 20_000;
@@ -32,6 +32,34 @@ pub struct Dataset {
     pub labels: Vec<Rat>,
     /// What the labels −1 and 1 were written as, if not as those numbers.
     pub classes: Option<[String; 2]>,
+}
+
+impl Dataset {
+    /// The primal in w, b and any slacks ξ, unless there is a kernel or the data is too large to write out.
+    pub fn primal(&self) -> Option<Problem> {
+        let (count, dimension) = (self.points.len(), self.points[0].len());
+        (self.kernel.is_none() && count + dimension < MOST_VARIABLES).then_some(())?;
+        let (w, b) = (Symbol::family("w", dimension), Symbol::new("b"));
+        let slacks = Symbol::family("xi", if self.penalty.is_some() { count } else { 0 });
+        let norm = Expr::sum(w.iter().map(|w| Expr::power(w.into(), 2.into())));
+        let penalty = self.penalty.iter().map(|c| Expr::product([c.into(), Expr::sum(slacks.iter().map(Expr::from))]));
+        let margin = |(i, (x, y)): (usize, (&Vec<Rat>, &Rat))| {
+            let terms = x
+                .iter()
+                .chain([&Rat::ONE])
+                .zip(w.iter().chain([&b]))
+                .map(|(x, w)| Expr::product([(&(x * y)).into(), w.into()]));
+            Comparison::new(
+                Expr::sum(terms),
+                Relation::Ge,
+                slacks.get(i).map_or(1.into(), |slack| Expr::from(1).minus(&slack.into())),
+            )
+        };
+        let signs = slacks.iter().map(|slack| Comparison::new(slack.into(), Relation::Ge, 0.into()));
+        let constraints = self.points.iter().zip(&self.labels).enumerate().map(margin).chain(signs).collect();
+        let objective = Expr::sum([Expr::quotient(norm, 2.into())].into_iter().chain(penalty));
+        Some(Problem::new(Goal::Minimize, objective, constraints, [w, vec![b], slacks].concat()))
+    }
 }
 
 /// A line's first word in lower case, the rest of it, and its place.

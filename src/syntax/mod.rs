@@ -13,6 +13,7 @@ mod statements;
 mod symbol;
 mod token;
 mod words;
+pub mod work;
 
 pub use dataset::{Dataset, KERNEL_ARGUMENTS, data_file, is_dataset, lines, read_dataset};
 pub use error::{InputError, Span};

@@ -57,6 +57,24 @@ impl Comparison {
 }
 
 impl Problem {
+    /// A generated problem, with no parameters and no text of its own.
+    pub fn new(goal: Goal, objective: Expr, constraints: Vec<Comparison>, variables: Vec<Symbol>) -> Problem {
+        let (title, statement, notation, name, parameters, assumptions) = Default::default();
+        Problem {
+            title,
+            statement,
+            notation,
+            goals: vec![goal],
+            name,
+            objective,
+            objective_span: 0..0,
+            constraints,
+            variables,
+            parameters,
+            assumptions,
+        }
+    }
+
     /// The problem with numbers for some parameters, each given as `parameter = value`.
     pub fn with_values(&self, values: &[Comparison]) -> Problem {
         let value = |symbol: &Symbol| values.iter().rfind(|set| set.left == symbol.into()).map(|set| set.right.clone());

@@ -27,6 +27,13 @@ impl Symbol {
         Symbol::new(&[stem, joint, subscript].concat())
     }
 
+    /// x1, x2, …, or just x if there is one.
+    pub fn family(stem: &str, count: usize) -> Vec<Symbol> {
+        (1..=count)
+            .map(|k| if count == 1 { Symbol::new(stem) } else { Symbol::subscripted(stem, &k.to_string()) })
+            .collect()
+    }
+
     pub fn name(&self) -> &str {
         &self.0
     }

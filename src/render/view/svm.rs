@@ -22,12 +22,6 @@ struct Page<'a> {
     latex: bool,
 }
 
-fn numbered(stem: &str, count: usize) -> Vec<Symbol> {
-    (1..=count)
-        .map(|k| if count == 1 { Symbol::new(stem) } else { Symbol::subscripted(stem, &k.to_string()) })
-        .collect()
-}
-
 fn combination(coefficients: impl IntoIterator<Item = Rat>, symbols: &[Symbol]) -> Form {
     coefficients.into_iter().zip(symbols).map(|(c, symbol)| Form::from(symbol).scale(&c)).sum()
 }
@@ -35,8 +29,13 @@ fn combination(coefficients: impl IntoIterator<Item = Rat>, symbols: &[Symbol]) 
 pub fn steps(classifier: &Classifier, latex: bool) -> Vec<Value> {
     let (machine, data) = (&classifier.machine, &classifier.machine.data);
     let (n, d) = (data.points.len(), data.points[0].len());
-    let variables =
-        [numbered("w", d), numbered("x", d), numbered("alpha", n.min(MOST_LISTED)), vec![Symbol::new("b")]].concat();
+    let variables = [
+        Symbol::family("w", d),
+        Symbol::family("x", d),
+        Symbol::family("alpha", n.min(MOST_LISTED)),
+        vec![Symbol::new("b")],
+    ]
+    .concat();
     let page = Page { machine, data, presenter: Presenter { variables, ..Presenter::default() }, latex };
     let mut steps = vec![("problem", page.problem())];
     steps.extend(classifier.perceptron.as_ref().map(|run| ("perceptron", page.perceptron(run))));
@@ -156,13 +155,14 @@ impl Page<'_> {
     /// yᵢ(w·xᵢ + b) with the numbers in.
     fn margin_form(&self, i: usize) -> Form {
         let x = &self.data.points[i];
-        (combination(x.iter().cloned(), &numbered("w", x.len())) + Form::from(&Symbol::new("b")))
+        (combination(x.iter().cloned(), &Symbol::family("w", x.len())) + Form::from(&Symbol::new("b")))
             .scale(&self.data.labels[i])
     }
 
     fn primal(&self) -> Value {
         let Dataset { points, labels, .. } = self.data;
-        let (written, alphas) = (self.is_small() && self.machine.kernel.is_none(), numbered("alpha", points.len()));
+        let (written, alphas) =
+            (self.is_small() && self.machine.kernel.is_none(), Symbol::family("alpha", points.len()));
         let component = |(k, w): (usize, &Symbol)| {
             format!(
                 "{} = {}",
@@ -172,7 +172,7 @@ impl Page<'_> {
         };
         json!({
             "margins": written.then(|| (0..points.len()).map(|i| self.linear(&self.margin_form(i))).collect::<Vec<_>>()),
-            "weights": written.then(|| numbered("w", points[0].len()).iter().enumerate().map(component).collect::<Vec<_>>()),
+            "weights": written.then(|| Symbol::family("w", points[0].len()).iter().enumerate().map(component).collect::<Vec<_>>()),
             "balance": self.is_small().then(|| self.linear(&combination(labels.iter().cloned(), &alphas))),
         })
     }
@@ -200,7 +200,7 @@ impl Page<'_> {
     fn feature_map(&self) -> Option<String> {
         let (facts, d) =
             (Facts::default(), Some(self.data.points[0].len()).filter(|d| *d <= 3 && self.machine.is_polynomial())?);
-        let (xs, inner) = (numbered("x", d), Symbol::new(KERNEL_ARGUMENTS[0]));
+        let (xs, inner) = (Symbol::family("x", d), Symbol::new(KERNEL_ARGUMENTS[0]));
         // With u·v = Σzₖ and zₖ = uₖvₖ, each term c·zᵃ of the kernel gives the feature √c·xᵃ.
         let expanded = facts
             .substitute_one(self.machine.kernel.as_ref()?, &inner, &xs.iter().map(Form::from).sum())
@@ -238,7 +238,7 @@ impl Page<'_> {
 
     fn solve(&self, fit: &Fit, other: Option<&[Rat]>) -> Value {
         let ((free, full), labels) = (self.support(fit), &self.data.labels);
-        let alphas = numbered("alpha", labels.len());
+        let alphas = Symbol::family("alpha", labels.len());
         // The margin equation in the multipliers, after w has been eliminated.
         let in_alpha = |&i: &usize| {
             let weight =
@@ -355,7 +355,7 @@ impl Page<'_> {
         let mut support = [free, full].concat();
         support.sort_unstable();
         let boundary = |w: &Vec<Rat>| {
-            let form = combination(w.iter().cloned(), &numbered("x", w.len())) + fit.b.exact()?;
+            let form = combination(w.iter().cloned(), &Symbol::family("x", w.len())) + fit.b.exact()?;
             Some(self.linear(&form)).filter(|text| width(text) < 50 && !form.is_constant())
         };
         let half = fit.norm_squared.sqrt().and_then(|norm| Real::from(Rat::ONE).div(&norm));

@@ -1,0 +1,211 @@
+//! Lines that must follow from their premises.
+
+use super::checker::Checker;
+use super::convention::{foreign, ratio};
+use super::inference::MULTIPLIERS;
+use super::mark::{Mark, Mistake, Note, Status};
+use super::meaning::Role;
+use super::region::{Clause, at};
+use super::witness::Decision;
+use crate::normal::{Condition, Form, Point};
+use crate::syntax::Relation::Eq;
+use crate::syntax::work::{Alternatives, Chain, Line, Statement};
+use crate::syntax::{Expr, Symbol};
+
+impl Checker<'_> {
+    pub fn relations(&mut self, line: &Line, alternatives: &Alternatives) -> Result<Mark, Mark> {
+        let (mut mark, mut alternatives) = (Mark::OK, alternatives.clone());
+        self.has_working |= alternatives.iter().flatten().any(|chain| !self.is_bare(chain));
+        if let [chains] = &mut alternatives[..] {
+            for chain in std::mem::take(chains).into_iter().filter(|chain| !chain.links.is_empty()) {
+                match self.definition(line, &chain).or_else(|| self.derivative(&chain).err()) {
+                    Some(found) => mark = mark.and(found),
+                    None => chains.push(chain),
+                }
+            }
+            if chains.is_empty() {
+                return Ok(mark);
+            }
+        }
+        let claim = self.meaning.clause(&alternatives).map_err(|failure| mark.clone().and(failure))?;
+        let is_tainted =
+            alternatives.iter().flatten().flat_map(|chain| self.meaning.functions_in(chain)).any(|f| f.tainted);
+        let found = self.assertion(line, &alternatives, &claim);
+        let found = if is_tainted && found.status == Status::Ok { Mark::FOLLOWS } else { found };
+        match found.status {
+            Status::Ok => self.asserted.push(claim.clone()),
+            Status::Wrong | Status::Follows => {
+                // What follows from a wrong sign is a matter of choice, not of equations.
+                self.scope_mut().blind |= found.mistake == Some(Mistake::MultiplierSign);
+                self.scope_mut().premises.tainted.push(claim.clone());
+            }
+            Status::Undecided if found.note.as_ref().is_some_and(|note| note.why == "open") => {
+                self.scope_mut().premises.add(claim.clone())
+            }
+            Status::Undecided => self.scope_mut().blind = true,
+            Status::Remark | Status::Unread => {}
+        }
+        alternatives.iter().flatten().for_each(|chain| self.note_evaluation(chain));
+        self.scope_mut().written.push(claim);
+        let signs = if self.inferred_at == Some(line.number) { self.fits_early_signs() } else { Mark::OK };
+        Ok(mark.and(found).and(signs))
+    }
+
+    /// Whether a chain only gives a variable or the objective its value.
+    fn is_bare(&self, chain: &Chain) -> bool {
+        let variables = self.truth.program.variables();
+        let is_value = |expr: &Expr| {
+            let is_name =
+                |s: &Symbol| variables.contains(s) || self.meaning.named(s).is_some_and(|f| f.role == Role::Objective);
+            matches!(expr, Expr::Symbol(name) if is_name(name))
+                || expr.symbols().iter().all(|s| self.truth.program.problem.parameters.contains(s))
+        };
+        chain.links.iter().all(|link| *link == Eq) && chain.sides.iter().all(|side| is_value(&side.expr))
+    }
+
+    fn note_evaluation(&mut self, chain: &Chain) {
+        if !self.meaning.functions_in(chain).any(|function| matches!(function.role, Role::Objective | Role::Reduced)) {
+            return;
+        }
+        self.scope_mut().evaluated = true;
+        let point = || {
+            let term = self.meaning.script.as_term(&chain.sides[0].expr).filter(|term| !term.arguments.is_empty())?;
+            let parameters = &self.meaning.function(&term.function, term.arguments.len())?.parameters;
+            let value = |(name, argument): (&Symbol, _)| Some((name.clone(), self.meaning.form(argument).ok()?));
+            parameters.iter().zip(&term.arguments).map(value).collect::<Option<Point>>()
+        };
+        self.evaluations.extend(point());
+    }
+
+    /// Whether what stands before an arrow is one of several alternatives that are still open.
+    pub fn is_an_open_alternative(&self, alternatives: &Alternatives) -> bool {
+        let Ok(claim) = self.meaning.clause(alternatives) else { return false };
+        let program = &self.truth.program;
+        let slackness = self.kkt().signed(self.truth).flat_map(|m| [Form::from(&m.symbol), m.term.clone()]);
+        let written = self.scope().written.iter().flat_map(|clause| {
+            let forms = clause.iter().flatten().map(|c| c.form.factors());
+            forms
+                .filter(|factors| clause.len() > 1 || factors.len() > 1)
+                .flatten()
+                .chain(clause.iter().flatten().filter(|_| clause.len() > 1).map(|c| c.form.clone()))
+        });
+        let offered: Vec<Form> = slackness.chain(written).collect();
+        let is_offered = |c: &Condition| offered.iter().any(|form| ratio(program, &c.form, form).is_some());
+        claim.iter().flatten().all(is_offered)
+            && !matches!(self.premises().decide(self.truth, &claim), Decision::Proved)
+    }
+
+    pub fn assertion(&mut self, line: &Line, alternatives: &Alternatives, claim: &Clause) -> Mark {
+        if let Some(mark) = self.introduction(claim).or_else(|| self.declared_signs(line, alternatives, claim)) {
+            return mark;
+        }
+        let (truth, premises) = (self.truth, self.premises());
+        let is_absurd = truth.domain.and(claim).is_empty();
+        let evaluates = alternatives
+            .iter()
+            .flatten()
+            .any(|chain| self.meaning.functions_in(chain).any(|f| f.role != Role::Lagrangian));
+        if is_absurd && !evaluates && self.is_contradiction(line, claim) {
+            return self.impossible_equation(claim);
+        }
+        let point = match premises.decide(truth, claim) {
+            Decision::Proved => {
+                self.scope_mut().premises.add(claim.clone());
+                return Mark::OK;
+            }
+            Decision::Refuted(point) => Some(point),
+            Decision::Open => None,
+        };
+        if let Some(peak) = self.peak_proving(claim) {
+            self.peak = Some(peak.and(claim));
+            return Mark::OK;
+        }
+        if self.is_dual_domain(claim) {
+            self.scope_mut().premises.assume_signs(claim);
+            return Mark::OK;
+        }
+        let is_arithmetic = claim.iter().flatten().all(|c| c.form.is_constant());
+        if !premises.tainted.is_empty() && !is_arithmetic {
+            let is_bound = claim.iter().flatten().all(|c| c.relation != Eq);
+            match premises.follows(truth, claim) {
+                Decision::Proved => return Mark::FOLLOWS,
+                _ if is_bound && self.mistakes.contains(&Mistake::Lagrangian) => return Mark::FOLLOWS,
+                Decision::Open => return Mark::undecided("open"),
+                Decision::Refuted(_) => {}
+            }
+        }
+        if is_absurd && !premises.tainted.is_empty() && self.is_rejected_next(line) {
+            return Mark::FOLLOWS;
+        }
+        match point {
+            None => Mark::undecided("open"),
+            Some(_) if self.holds_at_an_irregular_optimum(claim) => Mark::OK,
+            Some(point) => self.accusation(line, alternatives, claim, &point),
+        }
+    }
+
+    /// A refuted line is wrong, unless there is doubt about what it asserts or assumes.
+    fn accusation(&self, line: &Line, alternatives: &Alternatives, claim: &Clause, point: &Point) -> Mark {
+        let (truth, program, premises) = (self.truth, &self.truth.program, self.premises());
+        let mark = self.diagnosis(line, alternatives, claim, point);
+        let forms = || claim.iter().flatten().map(|condition| &condition.form);
+        let is_priced = forms().any(|form| !foreign(program, form).is_empty());
+        let is_lost = mark.mistake == Some(Mistake::LostSolution);
+        let rejects = line.statements().iter().any(|s| matches!(s, Statement::Reject | Statement::Infeasible));
+        let names_value = alternatives.iter().flatten().any(|chain| {
+            let is_called = self.meaning.script.as_term(&chain.sides[0].expr).is_some();
+            !is_called && self.meaning.functions_in(chain).any(|f| f.role == Role::Objective)
+        });
+        // Without a Lagrangian, one letter may serve another constraint in each case.
+        let is_reused =
+            self.lagrangian_at.is_none() && is_priced && self.cases.len() > 2 && !self.kkt().hidden.is_empty();
+        let has_dual = self.meaning.functions.iter().any(|function| function.role == Role::Dual);
+        let may_have_gap = has_dual && is_priced && self.peak.is_none() && !truth.one_point_suffices(program.sense);
+        let is_bound = claim.iter().flatten().all(|c| c.relation != Eq);
+        let may_be_vacuous = is_bound && premises.points.is_empty() && !premises.solutions.and(claim).is_empty();
+        // `If λ = 0 then 1 = 0, so λ ≠ 0` has left its case by the end of the line.
+        let discharges =
+            line.opens_case && premises.assumed.last().is_some_and(|case| truth.domain.and(case).and(claim).is_empty());
+        if (line.hedged && !forms().all(Form::is_constant)) || (rejects && is_lost) || discharges {
+            Note::new("hedged").marked(Status::Unread)
+        } else if self.scope().blind && !forms().all(Form::is_constant) {
+            Mark::undecided("blind")
+        } else if is_reused || may_have_gap || may_be_vacuous || (names_value && is_lost) {
+            Mark::undecided("doubt")
+        } else {
+            mark
+        }
+    }
+
+    /// Marks a line that brings in a new symbol. `t = x + y` defines it.
+    fn introduction(&mut self, claim: &Clause) -> Option<Mark> {
+        let program = &self.truth.program;
+        let new = |form: &Form| Vec::from_iter(foreign(program, form).into_iter().filter(|s| !self.known.contains(s)));
+        let (first, symbol) = claim.iter().flatten().find_map(|c| Some((c, new(&c.form).pop()?)))?;
+        let defines = claim.len() == 1
+            && first.relation == Eq
+            && (first.form.any_symbol(&mut |other| self.kkt().convention.of(other).is_some())
+                || (first.form.mentions_any(program.variables()) && !MULTIPLIERS.contains(&symbol.parts().0)))
+            && first.form.derivative(&symbol).is_constant();
+        if !defines {
+            let note = Note::new("unknown").with("name", Expr::from(&symbol).latex());
+            return Some(note.marked(Status::Undecided));
+        }
+        self.known.insert(symbol);
+        self.definitions.push(first.clone());
+        self.scope_mut().premises.add(vec![vec![first.clone()]]);
+        self.introduction(claim)
+    }
+
+    /// An optimum at a kink or a singular point need not be a KKT point, and a line may be about it.
+    fn holds_at_an_irregular_optimum(&self, claim: &Clause) -> bool {
+        let program = &self.truth.program;
+        let is_primal = claim.iter().flatten().all(|c| foreign(program, &c.form).is_empty());
+        is_primal
+            && self.truth.optima().any(|(point, when)| {
+                let place = [&at(program.variables(), point)[..], when].concat();
+                let here = self.premises().assumed.iter().fold(self.truth.domain.with(&place), |r, c| r.and(c));
+                self.kkt().points.with(&place).is_empty() && !here.is_empty() && here.proves(claim)
+            })
+    }
+}
