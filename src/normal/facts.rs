@@ -136,6 +136,11 @@ impl Facts {
         let mut signs = self.termwise(form, depth) & self.recorded(form);
         let rules = [Facts::by_facts, Facts::by_factors, Facts::by_roots, Facts::by_squares, Facts::by_squaring];
         if depth > 0 && !signs.is_decided() && form.terms().len() <= MOST_TERMS && !self.surely_changes_sign(form) {
+            // Only a factor known to be non-zero can still tell anything about a form that takes both signs.
+            let punctured = self.known.iter().any(|fact| fact.relation == Ne)
+                || self.symbols.values().any(|s| s.relation() == Some(Ne));
+            let rules =
+                if self.seems_to_change_sign(form) { &rules[1..1 + usize::from(punctured)] } else { &rules[..] };
             for rule in rules {
                 if !signs.is_decided() && budget::check().is_some() {
                     signs = signs & rule(self, form, depth);
@@ -152,6 +157,39 @@ impl Facts {
         form.symbols().iter().any(|symbol| {
             free(symbol) && form.degree_in(std::slice::from_ref(symbol)).is_some_and(|degree| degree % 2 == 1)
         })
+    }
+
+    /// Whether a polynomial has both signs at some sample points that fit the facts. This only ever saves a search.
+    fn seems_to_change_sign(&self, form: &Form) -> bool {
+        const SAMPLES: [f64; 7] = [0.11, -1.3, 2.9, -0.17, 0.7, 23.0, -19.0];
+        let value = |form: &Form, round: usize| {
+            let power = |(atom, exponent): &(Atom, Exponent)| {
+                let Atom::Symbol(symbol) = atom else { return None };
+                let seed = symbol
+                    .name()
+                    .bytes()
+                    .fold(round + 1, |seed, byte| (seed * 31 + usize::from(byte) * (round + 3)) % 1009);
+                let (sample, signs) = (SAMPLES[seed % SAMPLES.len()], self.of_symbol(symbol));
+                let sample = if signs.is(Ge) {
+                    sample.abs()
+                } else if signs.is(Le) {
+                    -sample.abs()
+                } else {
+                    sample
+                };
+                (!signs.is(Eq)).then_some(sample.powi(exponent.integer()? as i32))
+            };
+            let term = |(monomial, c): &(Monomial, Rat)| {
+                Some(c.to_f64() * monomial.factors().iter().map(power).product::<Option<f64>>()?)
+            };
+            let sum = form.terms().iter().map(term).sum::<Option<f64>>().filter(|_| !form.has_denominator())?;
+            (sum.abs() > 1e-6 && sum.abs() < 1e9).then(|| Signs::of(sum.signum() as i32))
+        };
+        let fits = |round: &usize| {
+            self.known.iter().all(|fact| value(&fact.form, *round).is_some_and(|sign| sign.is(fact.relation)))
+        };
+        let mut signs = (0..16).filter(fits).filter_map(|round| value(form, round));
+        signs.next().is_some_and(|first| signs.any(|sign| sign != first))
     }
 
     fn recorded(&self, form: &Form) -> Signs {

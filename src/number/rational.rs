@@ -98,7 +98,7 @@ impl Rat {
     }
 
     pub fn to_f64(&self) -> f64 {
-        self.big().to_f64().unwrap_or(f64::NAN)
+        if let Some(whole) = self.to_i64() { whole as f64 } else { self.big().to_f64().unwrap_or(f64::NAN) }
     }
 
     /// The combined length of numerator and denominator.

@@ -15,6 +15,12 @@ struct Field(u64);
 /// The irreducible factors of a primitive squarefree polynomial, constant term first.
 pub fn factor(coefficients: &[Rat]) -> Option<Vec<Vec<Rat>>> {
     let poly: Vec<BigInt> = coefficients.iter().map(Rat::numerator).collect();
+    if let [c, b, a] = &poly[..] {
+        let discriminant: BigInt = b * b - a * c * 4;
+        let root = Some(discriminant.magnitude().sqrt().into()).filter(|root: &BigInt| root * root == discriminant);
+        let linear = |constant: BigInt| Poly::univariate(0, &[constant.into(), (a * 2u8).into()]).primitive().dense(0);
+        return Some(root.map_or(vec![coefficients.to_vec()], |root| vec![linear(b - &root), linear(b + root)]));
+    }
     let mut fields = (1009..2000u64).filter(|p| (2..45).all(|d| p % d != 0)).map(Field);
     let field = fields.find(|field| field.keeps_squarefree(&poly))?;
     let pieces = field.factor(field.monic(&field.residues(&poly)))?;
