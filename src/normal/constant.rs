@@ -1,7 +1,9 @@
 //! Certified enclosures, signs and decimals of forms without symbols.
 
+use std::collections::BTreeMap;
+
 use super::form::Sum;
-use super::{Atom, Exponent, Form};
+use super::{Atom, Exponent, Form, Monomial};
 use crate::number::{Interval, Rat, budget};
 use crate::syntax::{Expr, Function};
 
@@ -34,6 +36,9 @@ impl Form {
             if let Some(sign) = enclosure.sign() {
                 return Some(sign);
             }
+            if bits == PRECISIONS[1] && self.logarithms_cancel() {
+                return Some(0);
+            }
             if let Some(product) = (bits > PRECISIONS[0]).then(|| self.as_logarithm()).flatten() {
                 return (product - Form::from(1)).constant_sign();
             }
@@ -46,6 +51,17 @@ impl Form {
             }
         }
         None
+    }
+
+    /// Whether, in a sum such as √2 (ln a + ln b) + ln c, the logarithms beside each surd add up to zero.
+    fn logarithms_cancel(&self) -> bool {
+        let mut groups: BTreeMap<Monomial, Vec<(Monomial, Rat)>> = BTreeMap::new();
+        for (monomial, c) in self.terms() {
+            let (logarithm, cofactor) = monomial.partition(|(atom, _)| matches!(atom, Atom::Call(Function::Ln, _)));
+            groups.entry(cofactor).or_default().push((logarithm, c.clone()));
+        }
+        let is_one_group = groups.len() == 1 && groups.keys().all(Monomial::is_one);
+        !is_one_group && groups.into_values().all(|terms| Form::from_terms(terms).constant_sign() == Some(0))
     }
 
     /// The number, free of logarithms, whose logarithm is a positive multiple of this sum of logarithms.

@@ -220,6 +220,7 @@ impl Presenter {
                 argument.pow((c / &content).to_i64().filter(|k| k.abs() < 12)?).ok()
             };
             match parts.iter().map(power).product::<Option<Form>>().filter(|product| product.content().bits() < 24) {
+                Some(product) if (&product - Form::from(1)).constant_sign() == Some(0) => {}
                 Some(product) => {
                     let mut factors = self.factors_of(&cofactor);
                     factors.push(Factor {

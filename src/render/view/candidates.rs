@@ -202,6 +202,8 @@ impl View<'_> {
         singular["gradients"] =
             (0..program.constraints.len()).filter(|_| program.constraints.len() <= 2).map(gradient).collect();
         singular["linear"] = curved.is_empty().into();
+        singular["curved_domain"] =
+            program.feasibility().any(|test| !program.condition(test).form.is_linear_in(program.variables())).into();
         singular["inequalities"] = (!program.inequalities().is_empty()).into();
         let kink = |(k, kink): (usize, &OnKink)| {
             let mut data = json!({"where": maths.compare(&maths.presenter.expanded(&program.kinks[k]), crate::syntax::Relation::Eq, &0.into()), "headings": self.headings(&[]), "first": k == 0});
