@@ -57,7 +57,7 @@ impl Form {
     fn logarithms_cancel(&self) -> bool {
         let mut groups: BTreeMap<Monomial, Vec<(Monomial, Rat)>> = BTreeMap::new();
         for (monomial, c) in self.terms() {
-            let (logarithm, cofactor) = monomial.partition(|(atom, _)| matches!(atom, Atom::Call(Function::Ln, _)));
+            let (logarithm, cofactor) = monomial.split_logarithms();
             groups.entry(cofactor).or_default().push((logarithm, c.clone()));
         }
         let is_one_group = groups.len() == 1 && groups.keys().all(Monomial::is_one);

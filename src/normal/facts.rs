@@ -137,10 +137,12 @@ impl Facts {
         let rules = [Facts::by_facts, Facts::by_factors, Facts::by_roots, Facts::by_squares, Facts::by_squaring];
         if depth > 0 && !signs.is_decided() && form.terms().len() <= MOST_TERMS && !self.surely_changes_sign(form) {
             // Only a factor known to be non-zero can still tell anything about a form that takes both signs.
-            let punctured = self.known.iter().any(|fact| fact.relation == Ne)
-                || self.symbols.values().any(|s| s.relation() == Some(Ne));
+            let punctured = || {
+                self.known.iter().any(|fact| fact.relation == Ne)
+                    || self.symbols.values().any(|s| s.relation() == Some(Ne))
+            };
             let rules =
-                if self.seems_to_change_sign(form) { &rules[1..1 + usize::from(punctured)] } else { &rules[..] };
+                if self.seems_to_change_sign(form) { &rules[1..1 + usize::from(punctured())] } else { &rules[..] };
             for rule in rules {
                 if !signs.is_decided() && budget::check().is_some() {
                     signs = signs & rule(self, form, depth);

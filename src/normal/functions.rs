@@ -213,9 +213,8 @@ impl Facts {
     /// e to a sum, with each term c·ln u turned into uᶜ.
     pub fn exp(&self, form: &Form) -> Result<Form, Fault> {
         let (mut product, mut rest) = (Form::from(1), form.clone());
-        let is_ln = |(atom, _): &(Atom, Exponent)| matches!(atom, Atom::Call(Function::Ln, _));
         for (monomial, coefficient) in form.terms() {
-            let (logarithms, others) = monomial.partition(is_ln);
+            let (logarithms, others) = monomial.split_logarithms();
             if let [(Atom::Call(_, argument), Exponent::Number(once))] = logarithms.factors()
                 && once.is_one()
                 && let Some(times) = Form::from_terms([(others, coefficient.clone())]).divide(&form.denominator())

@@ -182,6 +182,11 @@ impl Monomial {
         (Monomial(chosen), Monomial(others))
     }
 
+    /// The logarithms, and the other factors.
+    pub fn split_logarithms(&self) -> (Monomial, Monomial) {
+        self.partition(|(atom, _)| matches!(atom, Atom::Call(Function::Ln, _)))
+    }
+
     pub fn exponent_of(&self, atom: &Atom) -> Exponent {
         self.0.iter().find(|(a, _)| a == atom).map_or(0.into(), |(_, exponent)| exponent.clone())
     }

@@ -200,7 +200,7 @@ impl Presenter {
         let mut plain = Vec::new();
         let mut groups: BTreeMap<Monomial, Vec<(Monomial, Form, Rat)>> = BTreeMap::new();
         for (monomial, c) in form.terms() {
-            let (logarithm, cofactor) = monomial.partition(|(atom, _)| matches!(atom, Atom::Call(Function::Ln, _)));
+            let (logarithm, cofactor) = monomial.split_logarithms();
             match logarithm.factors() {
                 [(Atom::Call(_, argument), once)]
                     if once.integer() == Some(1)

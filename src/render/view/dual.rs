@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{View, step};
+use super::{View, merged, step};
 use crate::model::*;
 use crate::normal::{Form, Point};
 use crate::number::Rat;
@@ -177,19 +177,7 @@ impl View<'_> {
             "primal": answers[0].outcome.value().filter(|_| answers.len() == 1).map(|value| maths.cell(value)),
             "lagrangian": self.lagrangian_keys.is_empty().then(|| maths.lines([maths.equals(&maths.symbol(&program.names.lagrangian), &[&program.lagrangian()])])),
         });
-        let with = |kind: &str, own: Value| {
-            step(
-                "dual",
-                kind,
-                shared
-                    .as_object()
-                    .into_iter()
-                    .chain(own.as_object())
-                    .flatten()
-                    .map(|(k, v)| (k.clone(), v.clone()))
-                    .collect(),
-            )
-        };
+        let with = |kind: &str, own: Value| step("dual", kind, merged(&shared, &own));
         let mut steps = vec![with("definition", json!({}))];
         let thorough = asked || self.request.detail == Detail::Full;
         if let Some(function) = &dual.function {

@@ -145,3 +145,8 @@ impl<'a> View<'a> {
         steps
     }
 }
+
+/// The fields that several steps share, with one step's own.
+fn merged(shared: &Value, own: &Value) -> Value {
+    [shared, own].into_iter().filter_map(Value::as_object).flatten().map(|(k, v)| (k.clone(), v.clone())).collect()
+}

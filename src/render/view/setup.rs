@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{View, step, width};
+use super::{View, merged, step, width};
 use crate::model::{Derivation, Outcome, Reformulation, Style};
 use crate::normal::{Form, Point, Signs};
 use crate::syntax::{Comparison, Expr, Relation, Symbol};
@@ -262,19 +262,7 @@ impl View<'_> {
             "inequalities": multipliers(&inequalities),
             "constraint_ids": constraints.keys,
         });
-        let with = |kind: &str, own: Value| {
-            step(
-                "setup",
-                kind,
-                shared
-                    .as_object()
-                    .into_iter()
-                    .chain(own.as_object())
-                    .flatten()
-                    .map(|(k, v)| (k.clone(), v.clone()))
-                    .collect(),
-            )
-        };
+        let with = |kind: &str, own: Value| step("setup", kind, merged(&shared, &own));
         let steps = vec![
             with(
                 "lagrangian",
