@@ -14,8 +14,10 @@
 #![warn(missing_docs)]
 
 mod derive;
+mod exercises;
 mod general;
 pub mod grade;
+mod handout;
 mod model;
 mod normal;
 mod number;
@@ -27,7 +29,8 @@ mod syntax;
 mod verify;
 
 pub use derive::Part;
+pub use exercises::{Exercise, Exercises};
 pub use model::Notation;
-pub use render::{BUILT_IN as TEMPLATES, Detail, Format, Layout};
+pub use render::{BUILT_IN as TEMPLATES, Detail, Format, Layout, Page};
 pub use solution::{Error, Options, Solution, solve};
 pub use syntax::{InputError, data_file};

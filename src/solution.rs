@@ -1,13 +1,13 @@
-//! The library's front door: from a problem's text to a verified solution, and from that to a page.
+//! The library's front door: from a problem's text to a verified solution.
+
+use std::sync::OnceLock;
 
 use crate::derive::svm::{self, Classifier};
-use crate::derive::{Part, derive};
+use crate::derive::{Part, aside, derive};
 use crate::general::dual::{self, Derived};
-use crate::general::{self, General, is_general, read_general};
+use crate::general::{General, is_general, read_general};
 use crate::model::{Missing, Notation, Outcome, Program};
 use crate::normal::Facts;
-use crate::render::view::{self, Request, steps};
-use crate::render::{Format, Layout, document, json, page};
 use crate::syntax::{
     Comparison, Expr, InputError, Problem, Relation, is_dataset, read_dataset, read_expression, read_problem,
 };
@@ -50,22 +50,25 @@ impl std::fmt::Display for Error {
 impl std::error::Error for Error {}
 
 /// A verified derivation.
-pub struct Solution(Worked);
+pub struct Solution(pub(crate) Worked);
 
-enum Worked {
+pub(crate) enum Worked {
     Ordinary(Box<Ordinary>),
     Classifier(Box<Classifier>),
     /// A problem with vectors and sums, and its dual if that was derived.
     General(Box<(General, Option<Derived>)>),
 }
 
-struct Ordinary {
-    general: Verified,
+pub(crate) struct Ordinary {
+    pub general: Verified,
     /// The same problem with values set for parameters.
-    evaluated: Option<(Verified, Vec<Comparison>)>,
-    parts: Vec<Part>,
+    pub evaluated: Option<(Verified, Vec<Comparison>)>,
+    pub parts: Vec<Part>,
+    sampled: OnceLock<Option<(Verified, Vec<Comparison>)>>,
 }
 
+/// The work allowed for solving a problem again at sample values.
+const SAMPLE_BUDGET: u64 = 20_000_000;
 /// The work allowed for expanding a problem's expressions.
 const READING_BUDGET: u64 = 100_000_000;
 
@@ -99,7 +102,7 @@ pub fn solve(source: &str, options: &Options) -> Result<Solution, Error> {
     Ok(Solution(Worked::Ordinary(solve_ordinary(problem, options)?.into())))
 }
 
-const UNMARKABLE: &str =
+pub(crate) const UNMARKABLE: &str =
     "hand derivations are not read or written for kernels, or for sums and vectors without numbers";
 
 fn expanded(general: &General) -> Result<Problem, Error> {
@@ -118,7 +121,7 @@ pub(crate) fn read_scalar(source: &str) -> Result<Problem, Error> {
     }
 }
 
-fn solve_ordinary(problem: Problem, options: &Options) -> Result<Ordinary, Error> {
+pub(crate) fn solve_ordinary(problem: Problem, options: &Options) -> Result<Ordinary, Error> {
     let mut notation = options.notation.clone();
     if let Some(setting) = &problem.notation {
         notation = notation.with(&setting.value).map_err(|cause| {
@@ -135,6 +138,7 @@ fn solve_ordinary(problem: Problem, options: &Options) -> Result<Ordinary, Error
         general: derive(general, &options.parts),
         evaluated: evaluated.map(|program| (derive(program, &options.parts), values)),
         parts: options.parts.clone(),
+        sampled: OnceLock::new(),
     })
 }
 
@@ -167,45 +171,10 @@ impl Solution {
             Worked::General(general) => general.1.is_none().then_some("no dual was derived"),
         }
     }
-
-    /// Writes the solution.
-    pub fn render(&self, format: Format, layout: &Layout) -> Result<String, Error> {
-        let (template, title, statement, steps) = match &self.0 {
-            Worked::Ordinary(ordinary) => return ordinary.render(format, layout),
-            Worked::Classifier(classifier)
-                if format == Format::Work
-                    && let Some(primal) = classifier.machine.data.primal() =>
-            {
-                return solve_ordinary(primal, &Options::default())?.render(format, layout);
-            }
-            _ if format == Format::Work => return Err(Error::Option(UNMARKABLE.into())),
-            Worked::Classifier(classifier) => {
-                let (data, steps) = (&classifier.machine.data, view::svm::steps(classifier, format != Format::Json));
-                if format == Format::Json {
-                    return Ok(json::classifier(classifier, steps));
-                }
-                ("svm.md", &data.title, &data.statement, steps)
-            }
-            Worked::General(both) => {
-                ("general.md", &both.0.title, &both.0.statement, general::view::steps(&both.0, both.1.as_ref()))
-            }
-        };
-        match format {
-            Format::Json => Ok(format!("{:#}\n", serde_json::json!({"answers": [], "steps": steps}))),
-            _ => document(
-                template,
-                serde_json::json!({"title": title, "steps": steps}),
-                statement.as_deref(),
-                format,
-                layout,
-            )
-            .map_err(Error::Option),
-        }
-    }
 }
 
 impl Ordinary {
-    fn last(&self) -> &Verified {
+    pub fn last(&self) -> &Verified {
         self.evaluated.as_ref().map_or(&self.general, |(evaluated, _)| evaluated)
     }
 
@@ -226,19 +195,17 @@ impl Ordinary {
         open.or((self.parts.contains(&Part::Dual) && self.general.dual.is_none()).then_some("no dual was derived"))
     }
 
-    fn render(&self, format: Format, layout: &Layout) -> Result<String, Error> {
-        if format == Format::Work {
-            return Ok(crate::grade::transcript(self.last()));
+    /// The problem with numbers for all its parameters: those that were set, and samples for the others.
+    pub fn instance(&self) -> Option<(&Verified, &[Comparison])> {
+        let (last, set) = (self.last(), self.evaluated.as_ref().map_or(&[][..], |(_, values)| values));
+        if last.program.problem.parameters.is_empty() {
+            return Some((last, set));
         }
-        let request = Request { parts: &self.parts, detail: layout.detail, latex: format != Format::Json };
-        let steps = steps(
-            &self.general,
-            self.evaluated.as_ref().map(|(derivation, values)| (&**derivation, &values[..])),
-            request,
-        );
-        match format {
-            Format::Json => Ok(json::document(self.last(), steps)),
-            _ => page(&self.general.program.problem, steps, format, layout).map_err(Error::Option),
-        }
+        let sampled = self.sampled.get_or_init(|| {
+            let values = aside::sample(&last.program)?;
+            let problem = last.program.problem.with_values(&values);
+            Some((aside::aside(problem, &last.program.notation, &self.parts, SAMPLE_BUDGET)?, [set, &values].concat()))
+        });
+        sampled.as_ref().map(|(derivation, values)| (derivation, &values[..]))
     }
 }

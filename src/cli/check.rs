@@ -1,21 +1,19 @@
 //! `tangency check`: finds the scripts, marks them in parallel, and writes the reports.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::{ErrorKind, IsTerminal, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 use tangency::grade::{MOST_BYTES, Marker, Question, Report, Submission, Verdict};
-use tangency::{Error, Format, Layout};
+use tangency::{Format, Page};
 
 use super::config::Config;
-use super::{Failure, files, pdf};
+use super::output::Output;
+use super::{Done, Failure, files};
 
-const NOT_ALL_CORRECT: u8 = 1;
 /// Deeply nested expressions need the stack that the main thread has.
 const STACK: usize = 8 << 20;
 
@@ -32,12 +30,8 @@ pub struct Check {
     /// Scripts, folders of scripts, or - for standard input
     #[arg(required = true)]
     work: Vec<PathBuf>,
-    /// The default is text on a terminal and Markdown in a pipe
-    #[arg(short, long)]
-    format: Option<Format>,
-    /// Write to a file; .md, .tex, .html, .txt, .json or .pdf implies the format
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    output: Output,
     /// Also write an annotated report for each script into this folder
     #[arg(long, value_name = "DIR")]
     reports: Option<PathBuf>,
@@ -56,50 +50,16 @@ pub struct Check {
     /// The question asked whether this point satisfies the KKT conditions
     #[arg(long, value_name = "POINT", allow_hyphen_values = true)]
     point: Option<String>,
-    /// Leave out the LaTeX preamble or the HTML head
-    #[arg(long)]
-    fragment: bool,
-    /// A folder of templates that replace the built-in ones
-    #[arg(long, value_name = "DIR")]
-    templates: Option<PathBuf>,
 }
 
 impl Check {
-    fn wants_pdf(&self) -> bool {
-        self.output.as_ref().and_then(|path| path.extension()).is_some_and(|end| end.eq_ignore_ascii_case("pdf"))
-    }
-
-    fn format(&self) -> Result<Format, Failure> {
-        let implied = |path: &PathBuf| {
-            let format = Format::from_str(&path.extension().unwrap_or_default().to_string_lossy(), true);
-            format.map_err(|_| {
-                Failure::at(
-                    path,
-                    "the name implies no format; end it in .md, .tex, .html, .txt, .json or .pdf, or give --format",
-                )
-            })
-        };
-        let format = match (self.format, &self.output) {
-            (None | Some(Format::Latex), _) if self.wants_pdf() && !self.fragment => Format::Latex,
-            _ if self.wants_pdf() => {
-                return Err(Failure::new("a PDF is a whole LaTeX document, so leave out --format and --fragment"));
-            }
-            (Some(format), _) => format,
-            (None, Some(path)) => implied(path)?,
-            (None, None) if std::io::stdout().is_terminal() => Format::Text,
-            (None, None) => Format::Markdown,
-        };
-        if format == Format::Work {
-            Err(Failure::new("the format `work` is for `solve`; choose another"))
-        } else {
-            Ok(format)
-        }
-    }
-
     /// The scripts in order. A folder gives the files in it and below it, except hidden ones, problems and results.
     fn scripts(&self) -> Result<Vec<PathBuf>, Failure> {
-        let results: Vec<PathBuf> =
-            [&self.output, &self.csv, &self.reports].into_iter().flatten().flat_map(|p| p.canonicalize()).collect();
+        let results: Vec<PathBuf> = [&self.output.path, &self.csv, &self.reports]
+            .into_iter()
+            .flatten()
+            .flat_map(|p| p.canonicalize())
+            .collect();
         let mut scripts = Vec::new();
         for path in &self.work {
             if path.is_dir() {
@@ -174,16 +134,11 @@ fn report_names(scripts: &[PathBuf], format: Format) -> Vec<String> {
     scripts.iter().map(name).collect()
 }
 
-pub fn run(arguments: Check) -> Result<ExitCode, Failure> {
-    let (format, scripts) = (arguments.format()?, arguments.scripts()?);
+pub fn run(arguments: Check) -> Result<Done, Failure> {
+    let (format, scripts) = (arguments.output.page_format()?, arguments.scripts()?);
     let source = files::Source::read(&arguments.problem)?;
-    let templates = arguments.templates.clone().or(Config::find(source.path.as_deref())?.templates);
-    let templates = templates.map(|folder| files::read_templates(&folder)).transpose()?.unwrap_or_default();
-    let layout = Layout { fragment: arguments.fragment, templates, ..Layout::default() };
-    let explain = |error| match error {
-        Error::Input(error) => Failure(error.report(&source.name, &source.text)),
-        Error::Option(message) => Failure::new(message),
-    };
+    let layout = arguments.output.layout(&Config::find(source.path.as_deref())?)?;
+    let explain = |error| source.explain(error);
     let question = arguments
         .point
         .clone()
@@ -194,31 +149,29 @@ pub fn run(arguments: Check) -> Result<ExitCode, Failure> {
     let report = Report { marker: &marker, layout: &layout, hint: arguments.hint };
     let is_class = arguments.summary || (submissions.len() > 1 && format != Format::Json);
     let page = if is_class { report.summary(&submissions, format) } else { report.annotated(&submissions, format) };
-    let page = page.map_err(explain)?;
-    let page = if arguments.wants_pdf() { pdf::compile(&page)? } else { page.into_bytes() };
-    let write = |path: &Path, content: &[u8]| files::write(path, content, source.path.as_deref());
+    let (page, inputs) = (page.map_err(explain)?, [Vec::from_iter(source.path.clone()), scripts.clone()].concat());
+    let mut outputs = Vec::new();
     if let Some(folder) = &arguments.reports {
-        std::fs::create_dir_all(folder).map_err(|error| Failure::at(folder, error))?;
-        submissions.par_iter().zip(report_names(&scripts, format)).try_for_each(|(submission, name)| {
+        let file = |(submission, name): (&Submission, String)| {
             let page = report.annotated(std::slice::from_ref(submission), format).map_err(explain)?;
-            match arguments.wants_pdf() {
-                true => write(&folder.join(name).with_extension("pdf"), &pdf::compile(&page)?),
-                false => write(&folder.join(name), page.as_bytes()),
-            }
-        })?;
+            let path = folder.join(name);
+            Ok((
+                if arguments.output.wants_pdf() { path.with_extension("pdf") } else { path },
+                arguments.output.bytes(page)?,
+            ))
+        };
+        outputs = submissions.par_iter().zip(report_names(&scripts, format)).map(file).collect::<Result<_, _>>()?;
+        std::fs::create_dir_all(folder).map_err(|error| Failure::at(folder, error))?;
     }
     if let Some(path) = &arguments.csv {
-        write(path, report.csv(&submissions).map_err(explain)?.as_bytes())?;
+        outputs.push((path.clone(), report.csv(&submissions).map_err(explain)?.into_bytes()));
     }
-    match &arguments.output {
-        Some(path) => write(path, &page)?,
-        None => match std::io::stdout().write_all(&page) {
-            Err(error) if error.kind() != ErrorKind::BrokenPipe => return Err(Failure::new(error)),
-            _ => {}
-        },
+    if !outputs.is_empty() {
+        files::write_all(&outputs, &inputs)?;
     }
+    arguments.output.deliver(Page { text: page, files: Vec::new() }, &inputs)?;
     let is_correct = submissions.iter().all(|submission| submission.verdict() == Verdict::Correct);
-    Ok(if is_correct { ExitCode::SUCCESS } else { NOT_ALL_CORRECT.into() })
+    Ok(if is_correct { Done::Fully } else { Done::NotAllCorrect })
 }
 
 fn mark_all(marker: &Marker, scripts: &[PathBuf]) -> Result<Vec<Submission>, Failure> {

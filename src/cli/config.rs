@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
-use tangency::{Detail, Notation, Part};
+use tangency::{Detail, Layout, Notation, Part};
 
 use super::{Failure, files};
 
@@ -13,9 +13,13 @@ use super::{Failure, files};
 pub struct Config {
     #[serde(deserialize_with = "notation")]
     pub notation: Notation,
-    pub detail: Detail,
+    detail: Detail,
     pub parts: Vec<Part>,
-    pub templates: Option<PathBuf>,
+    figures: Option<bool>,
+    python: bool,
+    templates: Option<PathBuf>,
+    #[serde(skip)]
+    pub path: Option<PathBuf>,
 }
 
 #[derive(Deserialize)]
@@ -47,6 +51,18 @@ impl Config {
             return Ok(Config::default());
         };
         let config: Config = toml::from_str(&files::read_text(&path)?).map_err(|error| Failure::at(&path, error))?;
-        Ok(Config { templates: config.templates.map(|folder| path.with_file_name("").join(folder)), ..config })
+        let templates = config.templates.map(|folder| path.with_file_name("").join(folder));
+        Ok(Config { templates, path: Some(path), ..config })
+    }
+
+    /// The folder of templates: the one `chosen` on the command line, or the course's.
+    pub fn templates<'a>(&'a self, chosen: Option<&'a Path>) -> Option<&'a Path> {
+        chosen.or(self.templates.as_deref())
+    }
+
+    pub fn layout(&self, templates: Option<&Path>) -> Result<Layout, Failure> {
+        let templates = self.templates(templates).map(files::read_templates).transpose()?.unwrap_or_default();
+        let (no_figures, python) = (self.figures == Some(false), self.python);
+        Ok(Layout { detail: self.detail, no_figures, python, templates, fragment: false })
     }
 }

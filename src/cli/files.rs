@@ -1,10 +1,14 @@
 //! Reading problems and templates, and writing results whole or not at all.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
-use super::Failure;
+use tangency::Error;
+use tempfile::TempPath;
+
+use super::{Done, Failure};
 
 /// Reading stops here, which is past the longest problem that is accepted.
 const MOST_BYTES: u64 = 16 << 20;
@@ -32,6 +36,13 @@ pub fn read_text(path: &Path) -> Result<String, Failure> {
 }
 
 impl Source {
+    pub fn explain(&self, error: Error) -> Failure {
+        match error {
+            Error::Input(error) => Failure(error.report(&self.name, &self.text)),
+            Error::Option(message) => Failure::new(message),
+        }
+    }
+
     /// `argument` is a file, `-`, or a problem. A problem always holds a space or a line end.
     pub fn read(argument: &str) -> Result<Source, Failure> {
         let path = Path::new(argument);
@@ -46,24 +57,40 @@ impl Source {
     }
 }
 
-/// Replaces `path` in one step, and never if it is the `input`.
-pub fn write(path: &Path, content: &[u8], input: Option<&Path>) -> Result<(), Failure> {
-    let target = path.canonicalize().unwrap_or(path.into());
-    if input.and_then(|input| input.canonicalize().ok()).is_some_and(|input| input == target) {
-        return Err(Failure::at(path, "this is the problem's own file; choose another name for the output"));
-    }
-    let existing = fs::metadata(&target).ok();
-    let replace = || {
-        if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-            return fs::write(&target, content);
+/// Replaces all the files or none, each in one step, and never one of the `inputs`.
+pub fn write_all(outputs: &[(PathBuf, Vec<u8>)], inputs: &[PathBuf]) -> Result<(), Failure> {
+    let inputs: BTreeSet<PathBuf> = inputs.iter().flat_map(|input| input.canonicalize()).collect();
+    let (mut drafts, mut targets) = (Vec::new(), BTreeSet::new());
+    for (path, content) in outputs {
+        let target = path.canonicalize().unwrap_or(path.into());
+        if inputs.contains(&target) {
+            return Err(Failure::at(path, "this file is an input; choose another name for the output"));
         }
-        let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-        draft.write_all(content)?;
-        existing.map(|metadata| draft.as_file().set_permissions(metadata.permissions())).transpose()?;
-        draft.persist(&target).map(drop).map_err(|error| error.error)
-    };
-    replace().map_err(|error| Failure::at(path, error))
+        if !targets.insert(target.clone()) {
+            return Err(Failure::at(path, "two outputs have this name; choose another for one of them"));
+        }
+        drafts.push((draft(&target, content).map_err(|error| Failure::at(path, error))?, target));
+    }
+    for ((draft, target), (path, content)) in drafts.into_iter().zip(outputs) {
+        let replace = |draft: TempPath| draft.persist(&target).map_err(|error| error.error);
+        draft.map_or_else(|| fs::write(&target, content), replace).map_err(|error| Failure::at(path, error))?;
+    }
+    Ok(())
+}
+
+/// A hidden file beside `target` that holds its new content, unless the target is a device or a pipe.
+fn draft(target: &Path, content: &[u8]) -> std::io::Result<Option<TempPath>> {
+    let existing = fs::metadata(target).ok();
+    match &existing {
+        Some(metadata) if metadata.is_dir() => return Err(std::io::ErrorKind::IsADirectory.into()),
+        Some(metadata) if !metadata.is_file() => return Ok(None),
+        _ => {}
+    }
+    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    draft.as_file_mut().write_all(content)?;
+    existing.map(|metadata| draft.as_file().set_permissions(metadata.permissions())).transpose()?;
+    Ok(Some(draft.into_temp_path()))
 }
 
 pub fn read_templates(folder: &Path) -> Result<Vec<(String, String)>, Failure> {
@@ -82,10 +109,12 @@ pub fn read_templates(folder: &Path) -> Result<Vec<(String, String)>, Failure> {
     Ok(templates)
 }
 
-pub fn export_templates(folder: &Path) -> Result<(), Failure> {
-    if let Some(path) = tangency::TEMPLATES.iter().map(|(name, _)| folder.join(name)).find(|path| path.exists()) {
-        return Err(Failure::at(&path, "this file exists already; choose an empty folder"));
+/// Writes new files into a folder, and refuses to replace any.
+pub fn create(folder: &Path, files: &[(&str, &str)]) -> Result<Done, Failure> {
+    let outputs = Vec::from_iter(files.iter().map(|(name, content)| (folder.join(name), content.as_bytes().to_vec())));
+    if let Some((path, _)) = outputs.iter().find(|(path, _)| path.exists()) {
+        return Err(Failure::at(path, "this file exists already; choose an empty folder"));
     }
     fs::create_dir_all(folder).map_err(|error| Failure::at(folder, error))?;
-    tangency::TEMPLATES.iter().try_for_each(|(name, content)| write(&folder.join(name), content.as_bytes(), None))
+    write_all(&outputs, &[]).map(|()| Done::Fully)
 }

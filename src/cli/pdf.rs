@@ -9,9 +9,13 @@ const TEX_LIVE: &[&str] = &["-interaction=nonstopmode", "-halt-on-error", "-no-s
 const ENGINES: [(&str, &[&str]); 4] =
     [("pdflatex", TEX_LIVE), ("lualatex", TEX_LIVE), ("xelatex", TEX_LIVE), ("tectonic", &["--untrusted"])];
 
-pub fn compile(latex: &str) -> Result<Vec<u8>, Failure> {
+/// `images` are the files that the page includes, by name.
+pub fn compile(latex: &str, images: &[(String, Vec<u8>)]) -> Result<Vec<u8>, Failure> {
     let folder = tempfile::tempdir().map_err(Failure::new)?;
     std::fs::write(folder.path().join("solution.tex"), latex).map_err(Failure::new)?;
+    for (name, content) in images {
+        std::fs::write(folder.path().join(name), content).map_err(Failure::new)?;
+    }
     for (engine, flags) in ENGINES {
         let output = match Command::new(engine)
             .args(flags)

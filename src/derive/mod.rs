@@ -1,5 +1,6 @@
 //! Builds derivations. Nothing here is trusted: the result goes through the verifier.
 
+pub mod aside;
 mod cases;
 mod conclude;
 mod direct;

@@ -35,7 +35,7 @@ use mark::{Mark, Note};
 pub use mark::{Mistake, Status, Verdict};
 use region::Clause;
 pub use report::Report;
-pub(crate) use transcript::transcript;
+pub(crate) use transcript::Transcript;
 use truth::Truth;
 
 use crate::Error;

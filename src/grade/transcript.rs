@@ -1,9 +1,8 @@
-//! Writes a verified solution in the language of hand derivations.
+//! Writes a solution in the language of hand derivations.
 
-use crate::model::{Answer, Branch, Case, Claim, End, Outcome, Program, Route, System, Trial, Verdict};
+use crate::model::{Answer, Branch, Case, Claim, Derivation, End, Outcome, Program, Route, System, Trial, Verdict};
 use crate::normal::{Condition, Form, Point, Presenter};
-use crate::syntax::{Expr, Goal, Symbol};
-use crate::verify::Verified;
+use crate::syntax::{Expr, Goal, Relation, Symbol};
 
 /// The significant digits of a number that has no closed form.
 const DIGITS: i32 = 6;
@@ -13,13 +12,31 @@ const MOST_WORKED: usize = 16;
 struct Writer<'a> {
     program: &'a Program,
     presenter: Presenter,
-    lines: Vec<String>,
+    latex: bool,
+    lines: Vec<(usize, String)>,
 }
 
 /// The Lagrangian, the KKT conditions, the cases and the conclusions.
-pub fn transcript(derivation: &Verified) -> String {
+pub struct Transcript {
+    /// The lines as `check` reads them.
+    pub typed: Vec<String>,
+    /// The same lines as LaTeX formulas.
+    pub typeset: Vec<String>,
+}
+
+impl Transcript {
+    pub fn of(derivation: &Derivation) -> Transcript {
+        Transcript { typed: lines(derivation, false), typeset: lines(derivation, true) }
+    }
+
+    pub fn text(&self) -> String {
+        self.typed.join("\n") + "\n"
+    }
+}
+
+fn lines(derivation: &Derivation, latex: bool) -> Vec<String> {
     let program = &derivation.program;
-    let mut writer = Writer { program, presenter: program.presenter(), lines: Vec::new() };
+    let mut writer = Writer { program, presenter: program.presenter(), latex, lines: Vec::new() };
     writer.conditions();
     // The cases of a reformulated problem belong to another Lagrangian.
     if let Route::Direct(search) = &derivation.route {
@@ -27,12 +44,13 @@ pub fn transcript(derivation: &Verified) -> String {
         if cases.len() <= MOST_WORKED {
             cases.into_iter().for_each(|case| writer.case(case));
         } else {
-            writer.line(0, format!("# the {} cases leave these points", cases.len()));
+            writer.line(0, writer.words(&format!("# the {} cases leave these points", cases.len())));
             writer.ending(0, &Vec::from_iter(cases.iter().flat_map(|case| case.branch.leaves())));
         }
     }
     derivation.answers.iter().for_each(|answer| writer.answer(answer));
-    writer.lines.join("\n") + "\n"
+    let indent = if latex { r"\quad " } else { "  " };
+    writer.lines.into_iter().map(|(depth, line)| indent.repeat(depth) + &line).collect()
 }
 
 fn has_root(expr: &Expr) -> bool {
@@ -40,13 +58,36 @@ fn has_root(expr: &Expr) -> bool {
 }
 
 impl Writer<'_> {
-    fn line(&mut self, depth: usize, line: impl AsRef<str>) {
-        let line = line.as_ref();
-        if self.lines.last().is_none_or(|last| {
-            last.trim_start() != line && last.trim_start() != format!("case {line}:") || !line.contains(" = ")
-        }) {
-            self.lines.push("  ".repeat(depth) + line);
+    fn line(&mut self, depth: usize, line: String) {
+        let repeats = |(_, last): &(usize, String)| *last == line || *last == self.opening(&line);
+        if !(line.contains(" = ") && self.lines.last().is_some_and(repeats)) {
+            self.lines.push((depth, line));
         }
+    }
+
+    fn show(&self, expr: &Expr) -> String {
+        if self.latex { expr.latex() } else { expr.to_string() }
+    }
+
+    fn words(&self, words: &str) -> String {
+        if self.latex { format!(r"\text{{{}}}", words.trim_start_matches("# ")) } else { words.into() }
+    }
+
+    fn compare(&self, left: &Expr, relation: Relation, right: &Expr) -> String {
+        let sign = if self.latex { relation.latex().into() } else { relation.to_string() };
+        format!("{} {sign} {}", self.show(left), self.show(right))
+    }
+
+    fn against_zero(&self, left: &Expr, relation: Relation) -> String {
+        self.compare(left.signed().1, relation, &0.into())
+    }
+
+    fn comma(&self) -> &'static str {
+        if self.latex { r", \quad " } else { ", " }
+    }
+
+    fn opening(&self, assumptions: &str) -> String {
+        format!("{}{assumptions}{}", self.words("case "), self.words(":"))
     }
 
     /// A form as it is typed, unless it holds a root that has no closed form.
@@ -56,16 +97,18 @@ impl Writer<'_> {
 
     /// `= value`, or `≈ digits`.
     fn equals(&self, form: &Form) -> Option<String> {
-        self.exact(form).map(|exact| format!("= {exact}")).or_else(|| Some(format!("≈ {}", form.decimal(DIGITS)?)))
+        let about = if self.latex { r"\approx" } else { "≈" };
+        let rounded = || Some(format!("{about} {}", self.show(&form.decimal(DIGITS)?)));
+        self.exact(form).map(|exact| format!("= {}", self.show(&exact))).or_else(rounded)
     }
 
     fn condition(&self, condition: &Condition) -> String {
         let (left, relation, right) = self.presenter.condition(condition);
-        format!("{left} {relation} {right}")
+        self.compare(&left, relation, &right)
     }
 
     fn tuple(&self, point: &Point) -> Option<String> {
-        let coordinate = |symbol: &Symbol| Some(self.exact(point.get(symbol)?)?.to_string());
+        let coordinate = |symbol: &Symbol| Some(self.show(&self.exact(point.get(symbol)?)?));
         let coordinates: Vec<String> = self.program.variables().iter().map(coordinate).collect::<Option<_>>()?;
         Some(format!("({})", coordinates.join(", ")))
     }
@@ -78,14 +121,20 @@ impl Writer<'_> {
         };
         let name = &program.names.lagrangian;
         let terms = [program.problem.objective.clone()].into_iter().chain((0..program.constraints.len()).map(term));
-        self.line(0, format!("{name} = {}", Expr::sum(terms)));
+        self.line(0, self.compare(&name.into(), Relation::Eq, &Expr::sum(terms)));
         for (variable, slope) in program.variables().iter().zip(program.stationarity()) {
-            self.line(0, format!("d{name}/d{variable} = {} = 0", self.presenter.termwise(slope)));
+            let derivative = match self.latex {
+                true => format!(r"\partial {} / \partial {}", name.latex(), variable.latex()),
+                false => format!("d{name}/d{variable}"),
+            };
+            self.line(0, format!("{derivative} = {} = 0", self.show(&self.presenter.termwise(slope))));
         }
         for i in program.inequalities() {
-            let multiplier = &program.constraints[i].multiplier;
-            let sign = if program.goals().len() == 1 { format!("{multiplier} >= 0, ") } else { String::new() };
-            self.line(0, format!("{sign}{} = 0", Expr::product([multiplier.into(), program.body(i).0]).signed().1));
+            let multiplier = Expr::from(&program.constraints[i].multiplier);
+            let sign =
+                (program.goals().len() == 1).then(|| self.against_zero(&multiplier, Relation::Ge) + self.comma());
+            let slackness = self.against_zero(&Expr::product([multiplier, program.body(i).0]), Relation::Eq);
+            self.line(0, sign.unwrap_or_default() + &slackness);
         }
     }
 
@@ -93,28 +142,31 @@ impl Writer<'_> {
         // Only the steps of a nonlinear case may divide by its multipliers.
         let is_linear = System::new(self.program, case.trial, &case.tight).is_some_and(|system| system.is_linear());
         let assumption = |i: usize| {
-            let multiplier = &self.program.constraints[i].multiplier;
-            let tight = format!("{} = 0", self.program.body(i).0.signed().1);
+            let multiplier = |relation| self.against_zero(&(&self.program.constraints[i].multiplier).into(), relation);
+            let tight = self.against_zero(&self.program.body(i).0, Relation::Eq);
             match (case.tight.contains(&i), case.trial) {
-                (false, _) => format!("{multiplier} = 0"),
-                (true, Trial::Support) if !is_linear => format!("{tight}, {multiplier} != 0"),
+                (false, _) => multiplier(Relation::Eq),
+                (true, Trial::Support) if !is_linear => tight + self.comma() + &multiplier(Relation::Ne),
                 (true, _) => tight,
             }
         };
         let assumptions: Vec<String> = self.program.inequalities().into_iter().map(assumption).collect();
         if !assumptions.is_empty() {
-            self.line(0, format!("case {}:", assumptions.join(", ")));
+            self.line(0, self.opening(&assumptions.join(self.comma())));
         }
         self.branch(usize::from(!assumptions.is_empty()), &case.branch, 0);
     }
 
     fn claim(&self, claim: &Claim) -> Option<String> {
         Some(match claim {
-            Claim::Equation(equation) => format!("{} = {}", self.exact(&equation.left)?, self.exact(&equation.right)?),
+            Claim::Equation(equation) => {
+                self.compare(&self.exact(&equation.left)?, Relation::Eq, &self.exact(&equation.right)?)
+            }
             Claim::Values(_, values) if values.is_empty() => return None,
             Claim::Values(symbol, values) => {
-                let each = values.iter().map(|value| Some(format!("{symbol} {}", self.equals(value)?)));
-                each.collect::<Option<Vec<_>>>()?.join(" or ")
+                let each =
+                    values.iter().map(|value| Some(format!("{} {}", self.show(&symbol.into()), self.equals(value)?)));
+                each.collect::<Option<Vec<_>>>()?.join(&self.words(" or "))
             }
             Claim::Sign(condition) => self.condition(condition),
         })
@@ -129,10 +181,14 @@ impl Writer<'_> {
             let mut earlier = String::new();
             for arm in arms {
                 let Some(assumption) = self.claim(&arm.lines[0].claim) else { continue };
-                self.line(depth, format!("case {assumption}{earlier}:"));
+                self.line(depth, self.opening(&format!("{assumption}{earlier}")));
                 self.branch(depth + 1, arm, 1);
                 if !matches!(arm.lines[0].claim, Claim::Sign(_)) && !assumption.contains(" or ") {
-                    earlier += &format!(", {}", assumption.replace(" = ", " != "));
+                    earlier += &format!(
+                        "{}{}",
+                        self.comma(),
+                        assumption.replace(" = ", if self.latex { r" \ne " } else { " != " })
+                    );
                 }
             }
         }
@@ -148,11 +204,14 @@ impl Writer<'_> {
             let Verdict::Kept { value, .. } = &candidate.verdict else { continue };
             is_empty = false;
             if let Some((point, value)) = self.tuple(&candidate.point).zip(self.equals(value)) {
-                self.line(depth, format!("{}{point} {value}", self.program.names.objective));
+                self.line(depth, format!("{}{point} {value}", self.show(&(&self.program.names.objective).into())));
             }
         }
         if is_empty && depth > 0 {
-            self.line(depth, if matches!(ends, [End::Contradiction(_)]) { "contradiction" } else { "reject" });
+            self.line(
+                depth,
+                self.words(if matches!(ends, [End::Contradiction(_)]) { "contradiction" } else { "reject" }),
+            );
         }
     }
 
@@ -160,19 +219,19 @@ impl Writer<'_> {
         let depth = usize::from(!answer.when.is_empty());
         if depth > 0 {
             let regime: Vec<String> = answer.when.iter().map(|condition| self.condition(condition)).collect();
-            self.line(0, format!("case {}:", regime.join(", ")));
+            self.line(0, self.opening(&regime.join(self.comma())));
         }
         let goal = if answer.goal == Goal::Minimize { "min" } else { "max" };
         let line = match &answer.outcome {
             Outcome::Optimal { value, points, .. } => {
                 let places: Vec<String> = points.iter().filter_map(|point| self.tuple(point)).collect();
-                let at = if places.is_empty() { String::new() } else { format!(" at {}", places.join(", ")) };
-                self.equals(value).map(|value| format!("{goal} {value}{at}"))
+                let at = if places.is_empty() { String::new() } else { self.words(" at ") + &places.join(", ") };
+                self.equals(value).map(|value| format!("{} {value}{at}", self.words(goal)))
             }
-            Outcome::Infeasible(_) => Some("infeasible".into()),
-            Outcome::Unbounded(_) | Outcome::NotAttained { .. } => Some(format!("no {goal}")),
+            Outcome::Infeasible(_) => Some(self.words("infeasible")),
+            Outcome::Unbounded(_) | Outcome::NotAttained { .. } => Some(self.words(&format!("no {goal}"))),
             Outcome::Unproved { .. } => None,
         };
-        self.line(depth, line.unwrap_or(format!("# the {goal} is not decided")));
+        self.line(depth, line.unwrap_or(self.words(&format!("# the {goal} is not decided"))));
     }
 }

@@ -250,6 +250,11 @@ impl Program {
         self.gradient.get_or_init(|| self.lagrangian().gradient(self.variables()))
     }
 
+    /// The same program with other derivatives, so that a slip can be carried through for an exercise.
+    pub fn with_stationarity(&self, slopes: Vec<Form>) -> Program {
+        Program { gradient: slopes.into(), ..self.clone() }
+    }
+
     /// The constraint as it was written, unless it is a kink.
     pub fn written(&self, i: usize) -> Option<&Comparison> {
         self.constraints[i].source.map(|source| &self.problem.constraints[source])

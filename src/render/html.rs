@@ -63,7 +63,28 @@ pub fn write(events: Vec<Event>) -> String {
         Event::End(TagEnd::Table) => [vec![event], html("</div>\n".into())].concat(),
         other => vec![other],
     };
+    joined(events.into_iter().flat_map(convert))
+}
+
+/// HTML whose formulas are left as TeX, between the delimiters that Moodle and Canvas look for.
+pub fn write_with_tex(events: Vec<Event>) -> String {
+    joined(events.into_iter().map(|event| {
+        match event {
+            Event::InlineMath(formula) => Event::Text(format!(r"\({formula}\)").into()),
+            Event::DisplayMath(formula) => Event::InlineHtml(
+                format!(
+                    "<span style=\"display:block;margin:0.6em 2em\">\\(\\displaystyle {}\\)</span>\n",
+                    super::escape_markup(&formula)
+                )
+                .into(),
+            ),
+            other => other,
+        }
+    }))
+}
+
+fn joined<'a>(events: impl Iterator<Item = Event<'a>>) -> String {
     let mut page = String::new();
-    pulldown_cmark::html::push_html(&mut page, events.into_iter().flat_map(convert));
+    pulldown_cmark::html::push_html(&mut page, events);
     page
 }

@@ -55,9 +55,9 @@ fn answer(derivation: &Derivation, answer: &Answer) -> Value {
     })
 }
 
-pub fn document(derivation: &Derivation, steps: Vec<Value>) -> String {
+pub fn document(derivation: &Derivation) -> Value {
     let answers: Vec<Value> = derivation.answers.iter().map(|one| answer(derivation, one)).collect();
-    format!("{:#}\n", json!({"answers": answers, "fallback": derivation.innermost().1.used_fallback(), "steps": steps}))
+    json!({"answers": answers, "fallback": derivation.innermost().1.used_fallback()})
 }
 
 fn real(real: &Real) -> Value {
@@ -67,7 +67,7 @@ fn real(real: &Real) -> Value {
     )
 }
 
-pub fn classifier(classifier: &Classifier, steps: Vec<Value>) -> String {
+pub fn classifier(classifier: &Classifier) -> Value {
     let mut answer = json!({"goal": Goal::Minimize, "when": [], "status": "unproved", "value": null, "points": [], "all_points": false, "dual": null});
     let mut svm = Value::Null;
     match &classifier.finding {
@@ -90,5 +90,5 @@ pub fn classifier(classifier: &Classifier, steps: Vec<Value>) -> String {
         Finding::Overlap(_) => answer["status"] = "infeasible".into(),
         Finding::NotMercer(..) | Finding::Undecided => {}
     }
-    format!("{:#}\n", json!({"answers": [answer], "svm": svm, "steps": steps}))
+    json!({"answers": [answer], "svm": svm})
 }

@@ -17,7 +17,9 @@ fn escape(text: &str) -> String {
         '\\' => r"\textbackslash{}".into(),
         '~' => r"\textasciitilde{}".into(),
         '^' => r"\textasciicircum{}".into(),
-        '<' | '>' | '|' => format!("${c}$"),
+        '<' => r"\textless{}".into(),
+        '>' => r"\textgreater{}".into(),
+        '|' => r"\textbar{}".into(),
         '[' | ']' => format!("{{{c}}}"),
         _ => match command_for(c) {
             Some(command) => format!("${command}$"),
@@ -28,6 +30,11 @@ fn escape(text: &str) -> String {
         },
     };
     text.chars().map(escaped).collect()
+}
+
+fn code_line(line: &str) -> String {
+    let indent = r"\ ".repeat(line.len() - line.trim_start().len());
+    format!("\\strut {indent}{}\\par\n", escape(line.trim_start()).replace("--", "-{}-"))
 }
 
 fn maths(formula: &str) -> String {
@@ -55,8 +62,15 @@ fn table(rows: &[Vec<String>]) -> String {
 
 pub fn write(events: Vec<Event>) -> String {
     let (mut page, mut rows, mut cell_start) = (String::new(), Vec::<Vec<String>>::new(), 0);
+    let mut in_code = false;
     for (k, event) in events.iter().enumerate() {
+        in_code = matches!(event, Event::Start(Tag::CodeBlock(_))) || (in_code && matches!(event, Event::Text(_)));
         let piece = match event {
+            Event::Text(code) if in_code => code.lines().map(code_line).collect(),
+            Event::Start(Tag::CodeBlock(_)) => {
+                r"{\parskip=0pt\raggedright\frenchspacing\ttfamily\footnotesize\medskip ".into()
+            }
+            Event::End(TagEnd::CodeBlock) => "\\medskip}\n\n".into(),
             Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => escape(text),
             Event::Code(code) => format!(r"\texttt{{{}}}", escape(code)),
             Event::InlineMath(formula) if width(formula) > WIDEST_UNBROKEN / 2 => {
@@ -102,7 +116,7 @@ pub fn write(events: Vec<Event>) -> String {
             }
             Event::Start(Tag::Item) => r"\item ".into(),
             Event::End(TagEnd::Item) => "\n".into(),
-            Event::End(TagEnd::Paragraph | TagEnd::CodeBlock) | Event::Rule => "\n\n".into(),
+            Event::End(TagEnd::Paragraph) | Event::Rule => "\n\n".into(),
             Event::End(TagEnd::Table) => table(&std::mem::take(&mut rows)),
             _ => String::new(),
         };

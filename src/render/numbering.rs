@@ -11,7 +11,10 @@ const CITE: char = '\u{e003}';
 const NEXT: char = '\u{e004}';
 /// Ends a paragraph. A template's line that merely comes out empty does not.
 pub const BREAK: &str = "\u{e005}";
-const END: char = '\u{e006}';
+/// A figure is one paragraph: this mark, its number, its alternative text and its caption.
+const FIGURE: char = '\u{e006}';
+pub const CAPTION: &str = "\u{e007}";
+const END: char = '\u{e008}';
 
 pub fn is_mark(c: char) -> bool {
     ('\u{e000}'..=END).contains(&c)
@@ -25,6 +28,18 @@ pub fn tag(id: &str) -> String {
 /// A reference to equations by id. An item between dollars is quoted as it is.
 pub fn cite(items: &[String]) -> String {
     format!("{CITE}{}{END}", items.join(&NEXT.to_string()))
+}
+
+pub fn figure(number: u64) -> String {
+    format!("{FIGURE}{number}{CAPTION}")
+}
+
+/// The text before the first figure, that figure's number, alternative text and caption, and the text after it.
+pub fn next_figure(text: &str) -> Option<(&str, (usize, &str, &str), &str)> {
+    let (before, rest) = text.split_once(FIGURE)?;
+    let (paragraph, after) = rest.split_at(rest.find('\n').unwrap_or(rest.len()));
+    let mut parts = paragraph.splitn(3, CAPTION).map(str::trim);
+    Some((before, (parts.next()?.parse().ok()?, parts.next()?, parts.next()?), after))
 }
 
 /// `a, b and c`.
@@ -46,9 +61,7 @@ pub fn untag(formula: &str) -> (&str, Option<&str>) {
 fn replace(text: &str, mark: char, mut with: impl FnMut(&str) -> String) -> String {
     let mut pieces = text.split(mark);
     let first = pieces.next().unwrap_or_default().to_owned();
-    pieces.fold(first, |done, piece| {
-        piece.split_once(END).map_or(done.clone(), |(inside, after)| done + &with(inside) + after)
-    })
+    pieces.filter_map(|piece| piece.split_once(END)).fold(first, |done, (inside, after)| done + &with(inside) + after)
 }
 
 pub fn finish(draft: &str, statement: &str) -> String {

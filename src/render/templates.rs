@@ -1,5 +1,7 @@
 //! Loads the templates and gives them their filters.
 
+use std::sync::{Arc, Mutex, PoisonError};
+
 use serde::Deserialize;
 use tera::{Context, Kwargs, State, Tera, TeraResult, Value};
 
@@ -21,15 +23,26 @@ pub const BUILT_IN: &[(&str, &str)] = &embedded!(
     "sensitivity.md",
     "dual.md",
     "answer.md",
+    "figures.md",
+    "python.md",
+    "python.tera",
     "svm.md",
     "general.md",
+    "exercises.md",
+    "choices.md",
+    "cards.md",
     "check.md",
     "class.md",
     "page.tex",
     "page.html"
 );
 
-pub struct Templates(Tera);
+/// One template, loaded with all that it needs.
+pub struct Templates {
+    root: String,
+    replacements: Vec<(String, String)>,
+    tera: Tera,
+}
 
 #[derive(Deserialize)]
 struct Line {
@@ -59,8 +72,30 @@ fn without_tag_lines(source: &str, blank: &str) -> String {
 }
 
 impl Templates {
-    /// The template `root`, those that it includes, the shared phrases, and at most one page around them.
-    pub fn load(replacements: &[(String, String)], root: &str, page: Option<&str>) -> Result<Templates, String> {
+    /// Renders the template `root`. Loading costs more than most solutions do, so it is done once.
+    pub fn render(
+        replacements: &[(String, String)],
+        root: &str,
+        context: &serde_json::Value,
+    ) -> Result<String, String> {
+        static LOADED: Mutex<Vec<Arc<Templates>>> = Mutex::new(Vec::new());
+        let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
+        let templates = match loaded.iter().find(|known| known.root == root && known.replacements == replacements) {
+            Some(known) => known.clone(),
+            None => {
+                let fresh = Arc::new(Templates::load(replacements, root)?);
+                loaded.retain(|known| known.root != root);
+                loaded.push(fresh.clone());
+                fresh
+            }
+        };
+        drop(loaded);
+        let context = Context::from_serialize(context);
+        context.and_then(|context| templates.tera.render(root, &context)).map_err(|error| error.to_string())
+    }
+
+    /// The template `root`, those that it includes, and for Markdown the shared phrases.
+    fn load(replacements: &[(String, String)], root: &str) -> Result<Templates, String> {
         let mut tera = Tera::new();
         tera.autoescape_on(Vec::<&str>::new());
         tera.register_filter("text", |text: &str, _: Kwargs, _: &State| user_text::plain(text));
@@ -76,6 +111,7 @@ impl Templates {
         tera.register_filter("about", |value: &str, _: Kwargs, _: &State| {
             value.strip_prefix(r"\approx ").map_or(format!("${value}$"), |rounded| format!("about ${rounded}$"))
         });
+        tera.register_filter("figure", |number: u64, _: Kwargs, _: &State| numbering::figure(number));
         tera.register_filter("cite", |ids: &Value, _: Kwargs, _: &State| -> TeraResult<String> {
             Ok(numbering::cite(&read::<Vec<String>>(ids)?))
         });
@@ -93,20 +129,17 @@ impl Templates {
             BUILT_IN.iter().copied().filter(|(name, _)| replacements.iter().all(|(replaced, _)| replaced != name));
         let all = built_in.chain(replacements.iter().map(|(name, source)| (name.as_str(), source.as_str())));
         let outline = all.clone().find(|(name, _)| *name == root).map_or("", |(_, source)| source);
-        let wanted = all
-            .filter(|(name, _)| [Some(root), Some("phrases.md"), page].contains(&Some(name)) || outline.contains(name));
+        let wanted = all.filter(|(name, _)| {
+            *name == root
+                || (*name == "phrases.md" && root.ends_with(".md"))
+                || outline.contains(&format!("\"{name}\""))
+        });
         tera.add_raw_templates(
             wanted.map(|(name, source)| {
                 (name, without_tag_lines(source, if name.ends_with(".md") { BREAK } else { "" }))
             }),
         )
         .map_err(|error| error.to_string())?;
-        Ok(Templates(tera))
-    }
-
-    pub fn render(&self, name: &str, context: &serde_json::Value) -> Result<String, String> {
-        Context::from_serialize(context)
-            .and_then(|context| self.0.render(name, &context))
-            .map_err(|error| error.to_string())
+        Ok(Templates { root: root.into(), replacements: replacements.to_vec(), tera })
     }
 }

@@ -76,7 +76,8 @@ pub fn write(events: Vec<Event>) -> String {
                 let heading = std::mem::take(&mut line);
                 blocks.push(format!("{heading}\n{}\n", "═".repeat(length(&heading))));
             }
-            Event::End(TagEnd::Paragraph | TagEnd::CodeBlock) => blocks.push(wrap(&std::mem::take(&mut line), "")),
+            Event::End(TagEnd::CodeBlock) => blocks.push(std::mem::take(&mut line)),
+            Event::End(TagEnd::Paragraph) => blocks.push(wrap(&std::mem::take(&mut line), "")),
             _ => {}
         }
     }

@@ -65,6 +65,11 @@ fn is_single(text: &str) -> bool {
     closed || core.chars().count() == 1 || core.chars().all(|c| c.is_ascii_digit() || c == '.')
 }
 
+/// Whether the formula goes on with a command that multiplies what came before.
+fn is_factor(rest: &str) -> bool {
+    rest.starts_with('\\') && ![r"\right", r"\text"].iter().any(|command| rest.starts_with(command))
+}
+
 /// Reads one character, group or command.
 fn next(rest: &mut &str) -> String {
     let mut chars = rest.chars();
@@ -124,14 +129,13 @@ fn command(rest: &mut &str) -> String {
     match name {
         "frac" => {
             let fraction = format!("{}/{}", bracketed(next(rest), is_tight), bracketed(next(rest), is_single));
-            let followed = rest.starts_with(|c: char| c.is_alphanumeric() || c == '(')
-                || (rest.starts_with('\\') && !rest.starts_with(r"\right"));
+            let followed = rest.starts_with(|c: char| c.is_alphanumeric() || c == '(') || is_factor(rest);
             bracketed(fraction, |_| !followed)
         }
         "sqrt" => {
             let cube = rest.strip_prefix("[3]").map(|after| *rest = after).is_some();
             let radicand = next(rest);
-            let followed = rest.starts_with(|c: char| c.is_alphanumeric() || c == '\\' && !rest.starts_with(r"\right"));
+            let followed = rest.starts_with(|c: char| c.is_alphanumeric()) || is_factor(rest);
             format!(
                 "{}{}{}",
                 if cube { '∛' } else { '√' },
@@ -139,6 +143,7 @@ fn command(rest: &mut &str) -> String {
                 if followed { "·" } else { "" }
             )
         }
+        "underline" => "_".repeat(next(rest).len()),
         "text" | "mathit" | "mathrm" => next(rest),
         "begin" | "end" => {
             next(rest);

@@ -15,7 +15,7 @@ pub fn markdown(source: &str) -> String {
     let mut text: String =
         source.chars().filter(|c| (*c == '\n' || !c.is_control()) && !numbering::is_mark(*c)).collect();
     // Escaping one construct can expose another, so this repeats until nothing is left to escape.
-    while let Some(range) = super::parser(&text)
+    while let Some(range) = super::draft::parser(&text)
         .into_offset_iter()
         .find_map(|(event, range)| is_live(&event, &text[range.clone()]).then_some(range))
     {

@@ -54,6 +54,10 @@ impl Comparison {
     pub fn new(left: Expr, relation: Relation, right: Expr) -> Comparison {
         Comparison { label: None, left, relation, right, span: 0..0 }
     }
+
+    pub fn latex(&self) -> String {
+        format!("{} {} {}", self.left.latex(), self.relation.latex(), self.right.latex())
+    }
 }
 
 impl Problem {
@@ -78,9 +82,9 @@ impl Problem {
     /// The problem with numbers for some parameters, each given as `parameter = value`.
     pub fn with_values(&self, values: &[Comparison]) -> Problem {
         let value = |symbol: &Symbol| values.iter().rfind(|set| set.left == symbol.into()).map(|set| set.right.clone());
-        let mut problem = Problem { objective: self.objective.replace(&value), ..self.clone() };
+        let mut problem = Problem { objective: self.objective.filled(&value), ..self.clone() };
         for comparison in problem.constraints.iter_mut().chain(&mut problem.assumptions) {
-            (comparison.left, comparison.right) = (comparison.left.replace(&value), comparison.right.replace(&value));
+            (comparison.left, comparison.right) = (comparison.left.filled(&value), comparison.right.filled(&value));
         }
         problem.parameters.retain(|parameter| value(parameter).is_none());
         problem

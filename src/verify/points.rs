@@ -1,7 +1,7 @@
 //! Tests on single points and on curves.
 
 use crate::model::{Candidate, Program, System, Test, Verdict};
-use crate::normal::{Condition, Facts, Form, Limit, Point, Signs};
+use crate::normal::{Condition, Facts, Form, Limit, Point, Signs, determinant};
 use crate::syntax::{Goal, Relation, Symbol};
 
 /// The condition of `test` at a point.
@@ -12,6 +12,39 @@ pub fn tested(program: &Program, test: Test, point: &Point, facts: &Facts) -> Op
 
 pub fn has_multipliers(program: &Program, point: &Point) -> bool {
     program.constraints.iter().all(|constraint| point.contains_key(&constraint.multiplier))
+}
+
+/// The equalities, and the inequalities that are proved tight at a point.
+pub fn active(program: &Program, point: &Point) -> Vec<usize> {
+    let is_tight = |i: &usize| {
+        let value = program.given.substitute(&program.constraints[*i].form, point);
+        program.constraints[*i].equality || value.is_ok_and(|value| program.given.sign(&value) == Signs::ZERO)
+    };
+    (0..program.constraints.len()).filter(is_tight).collect()
+}
+
+/// The inequalities that are proved to hold strictly at a point.
+pub fn slack(program: &Program, point: &Point) -> Vec<usize> {
+    let value = |i: usize| program.given.substitute(&program.constraints[i].form, point);
+    program
+        .inequalities()
+        .into_iter()
+        .filter(|&i| value(i).is_ok_and(|v| program.given.sign(&v).is(Relation::Lt)))
+        .collect()
+}
+
+/// Whether the active constraints are proved to have independent gradients, which makes the multipliers unique.
+pub fn is_regular(program: &Program, point: &Point) -> bool {
+    let (facts, active) = (&program.given, active(program, point));
+    let gradient = |i: &usize| program.constraints[*i].form.gradient(program.variables());
+    let at_point = |row: Vec<Form>| row.iter().map(|entry| facts.substitute(entry, point).ok()).collect();
+    let Some(rows) = active.iter().map(gradient).map(at_point).collect::<Option<Vec<Vec<Form>>>>() else {
+        return false;
+    };
+    let dot = |a: &[Form], b: &[Form]| a.iter().zip(b).map(|(x, y)| x * y).sum();
+    let gram: Vec<Vec<Form>> = rows.iter().map(|a| rows.iter().map(|b| dot(a, b)).collect()).collect();
+    active.len() + slack(program, point).len() == program.constraints.len()
+        && (gram.is_empty() || determinant(&gram).is_some_and(|volume| facts.is_nonzero(&volume)))
 }
 
 /// The variables of a point, without its multipliers.

@@ -42,7 +42,11 @@ pub fn width(text: &str) -> usize {
     first + pieces.map(command).sum::<usize>()
 }
 
-impl Maths<'_> {
+impl<'a> Maths<'a> {
+    pub fn new(program: &'a Program, latex: bool, count: &'a Cell<usize>) -> Maths<'a> {
+        Maths { program, presenter: program.presenter(), latex, count }
+    }
+
     pub fn expr(&self, expr: &Expr) -> String {
         if self.latex { expr.latex() } else { expr.to_string() }
     }

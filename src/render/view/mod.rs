@@ -5,6 +5,7 @@
 mod answer;
 mod candidates;
 mod dual;
+mod figures;
 mod lines;
 mod maths;
 mod proof;
@@ -15,8 +16,8 @@ pub mod svm;
 use std::cell::Cell;
 
 pub use answer::status;
-use maths::Maths;
-pub use maths::width;
+pub use figures::{illustrate, illustrate_classes};
+pub use maths::{Maths, width};
 use serde_json::{Value, json};
 
 use super::Detail;
@@ -74,7 +75,7 @@ pub fn steps(
 impl<'a> View<'a> {
     fn new(derivation: &'a Derivation, request: Request<'a>, count: &'a Cell<usize>) -> View<'a> {
         let program = &derivation.program;
-        let maths = Maths { program, presenter: program.presenter(), latex: request.latex, count };
+        let maths = Maths::new(program, request.latex, count);
         let (constraint_keys, stationarity_keys, lagrangian_keys, slackness_keys) = Default::default();
         View { derivation, maths, request, constraint_keys, stationarity_keys, lagrangian_keys, slackness_keys }
     }
@@ -147,6 +148,6 @@ impl<'a> View<'a> {
 }
 
 /// The fields that several steps share, with one step's own.
-fn merged(shared: &Value, own: &Value) -> Value {
+pub fn merged(shared: &Value, own: &Value) -> Value {
     [shared, own].into_iter().filter_map(Value::as_object).flatten().map(|(k, v)| (k.clone(), v.clone())).collect()
 }

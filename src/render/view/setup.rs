@@ -25,14 +25,9 @@ impl View<'_> {
             let names: String = run[..run.len() - 1].iter().map(|c| maths.expr(&c.left) + ", ").collect();
             json!({"claim": names + &maths.comparison(&run[run.len() - 1]), "label": run[0].label})
         };
-        let is_range = |low: &Comparison, high: &Comparison| {
-            low.left == high.left
-                && low.span == high.span
-                && matches!((low.relation, high.relation), (Relation::Ge | Relation::Gt, Relation::Le | Relation::Lt))
-        };
         let (mut items, mut rest) = (Vec::new(), comparisons);
         while !rest.is_empty() {
-            let plain = rest.windows(2).position(|pair| is_range(&pair[0], &pair[1])).unwrap_or(rest.len());
+            let plain = rest.windows(2).position(|pair| pair[0].opens_range(&pair[1])).unwrap_or(rest.len());
             items.extend(rest[..plain].chunk_by(alike).flat_map(|chunk| chunk.chunks(12)).map(run));
             if let [low, high, ..] = &rest[plain..] {
                 let claim = format!(

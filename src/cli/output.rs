@@ -1,0 +1,85 @@
+//! Where a page goes and in which format: the options that every command shares.
+
+use std::io::{ErrorKind, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueEnum};
+use tangency::{Format, Layout, Page};
+
+use super::config::Config;
+use super::{Failure, files, pdf};
+
+#[derive(Args)]
+pub struct Output {
+    /// The default is text on a terminal and Markdown in a pipe
+    #[arg(short, long)]
+    format: Option<Format>,
+    /// Write to a file; .md, .tex, .html, .txt, .json or .pdf implies the format
+    #[arg(short = 'o', long = "output", value_name = "FILE")]
+    pub path: Option<PathBuf>,
+    /// Leave out the LaTeX preamble or the HTML head
+    #[arg(long)]
+    fragment: bool,
+    /// A folder of templates that replace the built-in ones
+    #[arg(long, value_name = "DIR")]
+    templates: Option<PathBuf>,
+}
+
+impl Output {
+    pub fn wants_pdf(&self) -> bool {
+        self.path.as_ref().and_then(|path| path.extension()).is_some_and(|end| end.eq_ignore_ascii_case("pdf"))
+    }
+
+    pub fn format(&self) -> Result<Format, Failure> {
+        const HELP: &str =
+            "the name implies no format; end it in .md, .tex, .html, .txt, .json or .pdf, or give --format";
+        match (self.format, &self.path) {
+            (None | Some(Format::Latex), _) if self.wants_pdf() && !self.fragment => Ok(Format::Latex),
+            _ if self.wants_pdf() => {
+                Err(Failure::new("a PDF is a whole LaTeX document, so leave out --format and --fragment"))
+            }
+            (Some(format), _) => Ok(format),
+            (None, None) => Ok(if std::io::stdout().is_terminal() { Format::Text } else { Format::Markdown }),
+            (None, Some(path)) => Format::from_str(&path.extension().unwrap_or_default().to_string_lossy(), true)
+                .map_err(|_| Failure::at(path, HELP)),
+        }
+    }
+
+    /// The same, for a command that cannot write the language of hand derivations.
+    pub fn page_format(&self) -> Result<Format, Failure> {
+        let format = Some(self.format()?).filter(|format| *format != Format::Work);
+        format.ok_or(Failure::new("the format `work` is for `solve`; choose another"))
+    }
+
+    pub fn layout(&self, config: &Config) -> Result<Layout, Failure> {
+        Ok(Layout { fragment: self.fragment, ..config.layout(self.templates.as_deref())? })
+    }
+
+    /// The content of a file that holds this page.
+    pub fn bytes(&self, page: String) -> Result<Vec<u8>, Failure> {
+        if self.wants_pdf() { pdf::compile(&page, &[]) } else { Ok(page.into_bytes()) }
+    }
+
+    /// Writes a page, and its figures beside it. None of them replaces one of the `inputs`.
+    pub fn deliver(&self, page: Page, inputs: &[PathBuf]) -> Result<(), Failure> {
+        let Some(path) = &self.path else { return print(page.text.as_bytes()) };
+        let figures = page.files.into_iter().map(|(name, svg)| (path.with_file_name(name), svg.into_bytes()));
+        files::write_all(&Vec::from_iter(figures.chain([(path.clone(), self.bytes(page.text)?)])), inputs)
+    }
+
+    /// What a page's figure files are named after, if there is a folder to put them in.
+    pub fn stem(&self) -> Option<String> {
+        let is_device = |path: &&Path| path.exists() && !path.is_file();
+        let stem = self.path.as_deref().filter(|path| !is_device(path))?.file_stem()?.to_string_lossy();
+        Some(stem.replace(|c: char| !c.is_alphanumeric(), "-") + "-figure")
+    }
+}
+
+/// Writes to standard output. A reader that has gone away is no error.
+pub fn print(content: &[u8]) -> Result<(), Failure> {
+    let mut out = std::io::stdout().lock();
+    match out.write_all(content).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(Failure::new(error)),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,88 @@
+//! A short Python program that reproduces an answer numerically, by a method of its own.
+
+use serde_json::{Value, json};
+
+use super::{Layout, Templates};
+use crate::derive::svm::Classifier;
+use crate::model::{Derivation, Outcome, Test};
+use crate::number::Rat;
+use crate::syntax::{Expr, Function, KERNEL_ARGUMENTS, Relation, Symbol};
+use crate::verify::svm::Finding;
+
+/// Python's keywords, and the names that the program uses itself.
+const RESERVED: &str = "False None True and as assert async await break class continue def del elif else except finally \
+    for from global if import in is lambda nonlocal not or pass raise return try while with yield np pi v objective";
+/// With more points than this, the data would swamp the handout.
+const MOST_POINTS: usize = 200;
+
+fn name(symbol: &Symbol) -> Symbol {
+    let is_reserved = RESERVED.split_whitespace().any(|word| word == symbol.name());
+    if is_reserved { Symbol::new(&format!("{symbol}_")) } else { symbol.clone() }
+}
+
+fn code(expr: &Expr) -> String {
+    let text = expr.replace(&|symbol| Some((&name(symbol)).into())).to_string().replace('^', "**");
+    let word = |piece: &str| match piece.trim_end_matches(|c: char| !c.is_alphanumeric() && c != '_') {
+        "ln" if piece.ends_with('(') => "np.log(".into(),
+        "atan" if piece.ends_with('(') => "np.arctan(".into(),
+        word if word == "pi" || piece.ends_with('(') && Function::NAMES.iter().any(|(name, _)| *name == word) => {
+            format!("np.{piece}")
+        }
+        _ => piece.to_owned(),
+    };
+    text.split_inclusive(|c: char| !c.is_alphanumeric() && c != '_').map(word).collect()
+}
+
+/// The program for a problem without parameters, if any of its answers can be tested.
+pub fn ordinary(derivation: &Derivation, layout: &Layout) -> Option<Result<String, String>> {
+    let (program, presenter) = (&derivation.program, derivation.program.presenter());
+    let requirement = |test: Test| {
+        let (left, relation, right) = match test {
+            Test::Constraint(i) => program.written(i).map(|c| (c.left.clone(), c.relation, c.right.clone()))?,
+            _ => presenter.condition(&program.condition(test)),
+        };
+        let slack =
+            if matches!(relation, Relation::Le | Relation::Lt) { right.minus(&left) } else { left.minus(&right) };
+        let kind = if relation == Relation::Eq { "eq" } else { "ineq" };
+        (relation != Relation::Ne).then(|| json!({"kind": kind, "code": code(&slack)}))
+    };
+    let coordinates = derivation
+        .answers
+        .iter()
+        .flat_map(|a| a.outcome.points())
+        .flat_map(|point| program.variables().iter().filter_map(|symbol| point[symbol].approximate()));
+    let reach = 10u64.pow(coordinates.fold(1.0, |most, x| x.abs().max(most)).log10().ceil().min(15.0) as u32).max(2);
+    let t = |symbol: &Symbol| (*symbol == program.names.curve).then(|| Expr::from(&Symbol::new("t")));
+    let run = |answer: &crate::model::Answer| match &answer.outcome {
+        Outcome::Unbounded(curve) | Outcome::NotAttained { curve, .. } => {
+            let along = program.variables().iter().map(|symbol| code(&presenter.neat(&curve[symbol]).replace(&t)));
+            json!({"goal": answer.goal, "curve": Vec::from_iter(along)})
+        }
+        _ => json!({"goal": answer.goal}),
+    };
+    let context = json!({
+        "variables": Vec::from_iter(program.variables().iter().map(|symbol| name(symbol).to_string())),
+        "objective": code(&program.problem.objective),
+        "constraints": Vec::from_iter(program.feasibility().filter_map(requirement)),
+        "reach": reach,
+        "runs": Vec::from_iter(derivation.answers.iter().map(run)),
+    });
+    program.problem.parameters.is_empty().then(|| Templates::render(&layout.templates, "python.tera", &context))
+}
+
+pub fn classifier(classifier: &Classifier, layout: &Layout) -> Option<Result<String, String>> {
+    let data = &classifier.machine.data;
+    (matches!(classifier.finding, Finding::Optimal(_)) && data.points.len() <= MOST_POINTS).then_some(())?;
+    let row = |row: &Vec<Rat>| Vec::from_iter(row.iter().map(|x| x.to_f64().to_string())).join(", ");
+    let argument = |symbol: &Symbol| {
+        let k = KERNEL_ARGUMENTS.iter().position(|name| *name == symbol.name())?;
+        Some(Expr::from(&Symbol::new(["dot", "norm"][k])))
+    };
+    let context: Value = json!({
+        "points": Vec::from_iter(data.points.iter().map(row)),
+        "labels": row(&data.labels),
+        "penalty": data.penalty.as_ref().map(Rat::to_string),
+        "kernel": data.kernel.as_ref().map(|(kernel, _)| code(&kernel.replace(&argument))),
+    });
+    Some(Templates::render(&layout.templates, "python.tera", &context))
+}
