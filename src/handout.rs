@@ -12,6 +12,8 @@ use crate::solution::{Error, Options, Ordinary, Solution, UNMARKABLE, Worked, so
 pub(crate) enum Excerpt {
     Whole,
     Question,
+    /// The statement in words, without the formulas.
+    Statement,
     Answer,
 }
 
@@ -95,6 +97,7 @@ impl Solution {
         let first = steps[0].clone();
         match excerpt {
             Excerpt::Question => steps.truncate(1),
+            Excerpt::Statement => steps.clear(),
             Excerpt::Answer => drop(steps.remove(0)),
             Excerpt::Whole => {}
         }

@@ -98,6 +98,8 @@ fn titles_and_statements_stay_text() {
             && !["<script", "<img", "href"].iter().any(|tag| html.contains(tag))
     );
     assert!(
-        latex.contains(r"5\% \& a\_b \textless{}script\textgreater{} \$x\$") && !latex.contains(r"\input") && latex.contains("but $x^2$")
+        latex.contains(r"5\% \& a\_b \textless{}script\textgreater{} \$x\$")
+            && !latex.contains(r"\input")
+            && latex.contains("but $x^2$")
     );
 }

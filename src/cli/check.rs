@@ -14,9 +14,6 @@ use super::config::Config;
 use super::output::Output;
 use super::{Done, Failure, files};
 
-/// Deeply nested expressions need the stack that the main thread has.
-const STACK: usize = 8 << 20;
-
 const EXAMPLES: &str = "Examples:
   tangency check farm.opt work.txt
   tangency check farm.opt work.txt --hint
@@ -114,13 +111,7 @@ fn mark(marker: &Marker, path: &Path) -> Submission {
 
 /// A different file name for each script's report, which keeps the script's own ending.
 fn report_names(scripts: &[PathBuf], format: Format) -> Vec<String> {
-    let ending = match format {
-        Format::Latex => "tex",
-        Format::Html => "html",
-        Format::Json => "json",
-        Format::Text => "txt",
-        Format::Markdown | Format::Work => "md",
-    };
+    let ending = format.extension();
     let (mut taken, mut counts) = (BTreeSet::new(), BTreeMap::<_, usize>::new());
     scripts.iter().for_each(|path| *counts.entry(path.file_name()).or_default() += 1);
     let name = |path: &PathBuf| {
@@ -175,10 +166,9 @@ pub fn run(arguments: Check) -> Result<Done, Failure> {
 }
 
 fn mark_all(marker: &Marker, scripts: &[PathBuf]) -> Result<Vec<Submission>, Failure> {
-    let pool = rayon::ThreadPoolBuilder::new().stack_size(STACK).build().map_err(Failure::new)?;
+    super::start_threads()?;
     let progress = ProgressBar::new(scripts.len() as u64);
-    let submissions =
-        pool.install(|| scripts.par_iter().map(|path| mark(marker, path)).inspect(|_| progress.inc(1)).collect());
+    let submissions = scripts.par_iter().map(|path| mark(marker, path)).inspect(|_| progress.inc(1)).collect();
     progress.finish_and_clear();
     Ok(submissions)
 }

@@ -10,7 +10,7 @@ use tempfile::TempPath;
 
 use super::{Done, Failure};
 
-/// Reading stops here, which is past the longest problem that is accepted.
+/// No longer file is read.
 const MOST_BYTES: u64 = 16 << 20;
 
 pub struct Source {
@@ -20,19 +20,23 @@ pub struct Source {
     pub text: String,
 }
 
-fn decode(reader: std::io::Result<impl Read>, path: &Path) -> Result<String, Failure> {
+fn read_all(reader: impl Read) -> std::io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    reader
-        .and_then(|reader| reader.take(MOST_BYTES).read_to_end(&mut bytes))
-        .map_err(|error| Failure::at(path, error))?;
-    match encoding_rs::UTF_8.decode(&bytes) {
-        (text, _, false) => Ok(text.into_owned()),
-        _ => Err(Failure::at(path, "this is not UTF-8 text; save it again with the encoding UTF-8")),
-    }
+    reader.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
+    let too_large = || std::io::Error::other(format!("this file is too large; the limit is {} MB", MOST_BYTES >> 20));
+    if bytes.len() as u64 > MOST_BYTES { Err(too_large()) } else { Ok(bytes) }
+}
+
+pub fn read_bytes(path: &Path) -> std::io::Result<Vec<u8>> {
+    read_all(File::open(path)?)
+}
+
+fn decode(bytes: std::io::Result<Vec<u8>>, path: &Path) -> Result<String, Failure> {
+    tangency::decode(&bytes.map_err(|error| Failure::at(path, error))?).map_err(|cause| Failure::at(path, cause))
 }
 
 pub fn read_text(path: &Path) -> Result<String, Failure> {
-    decode(File::open(path), path)
+    decode(read_bytes(path), path)
 }
 
 impl Source {
@@ -48,9 +52,11 @@ impl Source {
         let path = Path::new(argument);
         let is_text = argument.contains(char::is_whitespace) && !argument.ends_with(".opt") && !path.exists();
         Ok(match argument {
-            "-" => {
-                Source { name: "<stdin>".into(), path: None, text: decode(Ok(std::io::stdin()), Path::new("<stdin>"))? }
-            }
+            "-" => Source {
+                name: "<stdin>".into(),
+                path: None,
+                text: decode(read_all(std::io::stdin()), Path::new("<stdin>"))?,
+            },
             _ if is_text => Source { name: "<argument>".into(), path: None, text: argument.into() },
             _ => Source { name: argument.into(), path: Some(path.into()), text: read_text(path)? },
         })

@@ -1,5 +1,6 @@
 //! The commands, their exit codes and their messages.
 
+mod build;
 mod check;
 mod config;
 mod exercises;
@@ -21,6 +22,20 @@ const EXAMPLES: &str = "Examples:
   tangency exercises farm.opt -o sheet.pdf
   tangency build week3.md -o week3 --format pdf --variants 4";
 
+/// What `init` writes, and then says.
+const COURSE: [(&str, &str); 4] = [
+    ("week1.md", include_str!("../../templates/course/week1.md")),
+    ("farm.opt", include_str!("../../problems/farm.opt")),
+    ("students.csv", include_str!("../../templates/course/students.csv")),
+    ("tangency.toml", include_str!("../../templates/course/tangency.toml")),
+];
+const WELCOME: &str = "Wrote week1.md, farm.opt, students.csv and tangency.toml. In that folder, try:
+  tangency build week1.md -o week1 --format html
+  tangency build week1.md -o week1 --format html --class students.csv
+";
+/// Deeply nested expressions need the stack that the main thread has.
+const STACK: usize = 8 << 20;
+
 #[derive(Parser)]
 #[command(version, about, after_help = EXAMPLES)]
 struct Cli {
@@ -36,6 +51,13 @@ enum Command {
     Check(check::Check),
     /// Write a sheet of exercises on a problem, and its key
     Exercises(exercises::Exercises),
+    /// Write the worksheet, answer key and solutions of a problem set
+    Build(build::Build),
+    /// Write a small course to start from
+    Init {
+        #[arg(default_value = ".")]
+        folder: PathBuf,
+    },
     /// Copy the built-in templates into a folder, to edit and use with --templates
     Templates { folder: PathBuf },
 }
@@ -66,8 +88,14 @@ pub fn run() -> ExitCode {
         Command::Solve(arguments) => solve::run(arguments),
         Command::Check(arguments) => check::run(arguments),
         Command::Exercises(arguments) => exercises::run(arguments),
+        Command::Build(arguments) => build::run(arguments),
+        Command::Init { folder } => files::create(&folder, &COURSE).inspect(|_| _ = output::print(WELCOME.as_bytes())),
         Command::Templates { folder } => files::create(&folder, tangency::TEMPLATES),
     })
+}
+
+fn start_threads() -> Result<(), Failure> {
+    rayon::ThreadPoolBuilder::new().stack_size(STACK).build_global().map_err(Failure::new)
 }
 
 fn report(outcome: Result<Done, Failure>) -> ExitCode {

@@ -22,7 +22,7 @@ const BUDGET: u64 = 150_000_000;
 const BUDGET_PER_ENTRY: u64 = 40_000;
 
 /// A part of a worked solution.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Part {
     /// The Lagrangian and the KKT conditions

@@ -64,7 +64,13 @@ fn support(fit: &Fit, labels: &[Rat], random: &mut Random) -> Option<Value> {
         ("one_class", chosen(&|i| !beyond[i] && labels[i].is_positive())),
         ("one_class", chosen(&|i| !beyond[i] && labels[i].is_negative())),
     ];
-    question(json!({"task": "support"}), offers, |a, b| a != b, |set| set.iter().map(|i| (i + 1).to_string()).collect(), random)
+    question(
+        json!({"task": "support"}),
+        offers,
+        |a, b| a != b,
+        |set| set.iter().map(|i| (i + 1).to_string()).collect(),
+        random,
+    )
 }
 
 fn width(fit: &Fit, random: &mut Random) -> Option<Value> {

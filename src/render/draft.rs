@@ -90,7 +90,7 @@ pub fn write(markdown: &str, medium: Medium) -> String {
     match medium {
         Medium::Plain(Format::Latex) => latex::write(events(markdown)),
         Medium::Plain(Format::Html) => html::write(events(markdown)),
-        Medium::Quiz(_) => html::write_with_tex(events(markdown)),
+        Medium::Quiz(prefix) => html::write_with_tex(events(markdown), prefix),
         Medium::Plain(Format::Text) => text::write(events(markdown)),
         // Markdown viewers take one backslash from `\\`.
         Medium::Plain(Format::Markdown | Format::Json | Format::Work) => markdown.replace(r" \\ ", r" \cr "),

@@ -67,9 +67,12 @@ pub fn write(events: Vec<Event>) -> String {
 }
 
 /// HTML whose formulas are left as TeX, between the delimiters that Moodle and Canvas look for.
-pub fn write_with_tex(events: Vec<Event>) -> String {
+pub fn write_with_tex(events: Vec<Event>, image_prefix: &str) -> String {
     joined(events.into_iter().map(|event| {
         match event {
+            Event::Start(Tag::Image { link_type, dest_url, title, id }) => {
+                Event::Start(Tag::Image { link_type, dest_url: format!("{image_prefix}{dest_url}").into(), title, id })
+            }
             Event::InlineMath(formula) => Event::Text(format!(r"\({formula}\)").into()),
             Event::DisplayMath(formula) => Event::InlineHtml(
                 format!(

@@ -12,7 +12,7 @@ use crate::verify::svm::Finding;
 /// A longer expression in a named root is of no use to anyone, so only its decimal is given.
 const LONGEST_ROOT: usize = 4000;
 
-fn number(presenter: &Presenter, form: &Form) -> Value {
+pub fn number(presenter: &Presenter, form: &Form) -> Value {
     let exact = presenter.neat(form).to_string();
     json!({"exact": Some(exact).filter(|exact| !form.holds_root() || exact.len() <= LONGEST_ROOT), "approx": form.approximate()})
 }

@@ -62,7 +62,7 @@ fn table(rows: &[Vec<String>]) -> String {
 
 pub fn write(events: Vec<Event>) -> String {
     let (mut page, mut rows, mut cell_start) = (String::new(), Vec::<Vec<String>>::new(), 0);
-    let mut in_code = false;
+    let (mut in_code, mut link_end) = (false, String::new());
     for (k, event) in events.iter().enumerate() {
         in_code = matches!(event, Event::Start(Tag::CodeBlock(_))) || (in_code && matches!(event, Event::Text(_)));
         let piece = match event {
@@ -99,18 +99,32 @@ pub fn write(events: Vec<Event>) -> String {
                     if ends { "\n" } else { "" }
                 )
             }
-            Event::SoftBreak | Event::HardBreak => "\n".into(),
-            Event::Start(Tag::Heading { .. }) => r"\section*{".into(),
+            Event::SoftBreak => "\n".into(),
+            Event::HardBreak => "\\newline\n".into(),
+            Event::Start(Tag::Heading { level, .. }) => {
+                format!(r"\{}section*{{", "sub".repeat((*level as usize - 1).min(2)))
+            }
+            // The alternative text is swallowed. The name is that of a copy, so it needs no escaping.
+            Event::Start(Tag::Image { dest_url, .. }) => format!(r"\picturefile{{{dest_url}}}{{"),
+            Event::End(TagEnd::Image) => "}".into(),
+            Event::Start(Tag::Link { dest_url, .. }) => {
+                let is_bare = matches!(events.get(k + 1), Some(Event::Text(text)) if text == dest_url);
+                link_end = if is_bare {
+                    String::new()
+                } else {
+                    format!(r" (\texttt{{{}}})", escape(dest_url).replace('/', r"/\allowbreak "))
+                };
+                String::new()
+            }
+            Event::End(TagEnd::Link) => std::mem::take(&mut link_end),
             Event::End(TagEnd::Heading(_)) => "}\n\n".into(),
             Event::Start(Tag::Strong) => r"{\boldmath\bfseries ".into(),
             Event::Start(Tag::Emphasis) => r"\emph{".into(),
             Event::End(TagEnd::Strong | TagEnd::Emphasis) => "}".into(),
             Event::Start(Tag::BlockQuote(_)) => "\\begin{quote}\n".into(),
             Event::End(TagEnd::BlockQuote(_)) => "\\end{quote}\n\n".into(),
-            Event::Start(Tag::List(first)) => format!(
-                "\\begin{{{}}}\\setlength{{\\parskip}}{{0pt}}\n",
-                if first.is_some() { "enumerate" } else { "itemize" }
-            ),
+            Event::Start(Tag::List(None)) => "\\begin{itemize}\\setlength{\\parskip}{0pt}\n".into(),
+            Event::Start(Tag::List(Some(first))) => format!("\\begin{{enumerate}}\\startat{{{first}}}\n"),
             Event::End(TagEnd::List(ordered)) => {
                 format!("\\end{{{}}}\n\n", if *ordered { "enumerate" } else { "itemize" })
             }

@@ -1,5 +1,6 @@
 //! Pages and JSON. The wording is written once, as Markdown templates, and each format is made from that Markdown.
 
+pub mod csv;
 mod draft;
 mod figure;
 mod html;
@@ -7,13 +8,14 @@ pub mod json;
 mod latex;
 mod numbering;
 pub mod python;
+pub mod sheet;
 mod templates;
 mod text;
 mod unicode;
-mod user_text;
+pub mod user_text;
 pub mod view;
 
-pub use draft::{Draft, Page};
+pub use draft::{Draft, Medium, Page, parser, wrap, write};
 use serde_json::Value;
 pub use templates::{BUILT_IN, Templates};
 
@@ -35,6 +37,19 @@ pub enum Format {
     Json,
     /// The hand-derivation language that `check` reads
     Work,
+}
+
+impl Format {
+    /// The usual ending of a file's name.
+    pub fn extension(self) -> &'static str {
+        match self {
+            Format::Markdown => "md",
+            Format::Latex => "tex",
+            Format::Html => "html",
+            Format::Text | Format::Work => "txt",
+            Format::Json => "json",
+        }
+    }
 }
 
 /// How much of the working is shown.

@@ -33,6 +33,10 @@ pub const BUILT_IN: &[(&str, &str)] = &embedded!(
     "cards.md",
     "check.md",
     "class.md",
+    "set.md",
+    "moodle.xml",
+    "qti.xml",
+    "imsmanifest.xml",
     "page.tex",
     "page.html"
 );

@@ -1,8 +1,10 @@
 //! Keeps what users wrote as text: no markup of theirs reaches a page as code.
 
+use std::ops::Range;
+
 use pulldown_cmark::{Event, Tag};
 
-use super::{html, numbering};
+use super::{html, numbering, parser};
 
 /// Markdown that reads as exactly this text.
 pub fn plain(text: &str) -> String {
@@ -10,26 +12,58 @@ pub fn plain(text: &str) -> String {
     text.chars().filter(|c| !c.is_control() && !numbering::is_mark(*c)).flat_map(escaped).collect()
 }
 
-/// A statement's Markdown, with raw HTML, images, unsafe links and anything but plain mathematics turned into text.
+/// A statement's Markdown. Comments are dropped, and raw HTML, images, unsafe links and anything but plain mathematics
+/// are turned into text.
 pub fn markdown(source: &str) -> String {
-    let mut text: String =
-        source.chars().filter(|c| (*c == '\n' || !c.is_control()) && !numbering::is_mark(*c)).collect();
+    prose(source, &|_| None)
+}
+
+/// The same, except that an image is kept if it has a `copy` to point to.
+pub fn prose<'a>(source: &str, copy: &dyn Fn(&str) -> Option<&'a str>) -> String {
+    let is_kept = |c: &char| (['\n', '\t'].contains(c) || !c.is_control()) && !numbering::is_mark(*c);
+    let (mut text, mut copies) = (String::from_iter(source.chars().filter(is_kept)), Vec::new());
     // Escaping one construct can expose another, so this repeats until nothing is left to escape.
-    while let Some(range) = super::draft::parser(&text)
-        .into_offset_iter()
-        .find_map(|(event, range)| is_live(&event, &text[range.clone()]).then_some(range))
-    {
-        let lines: Vec<String> = text[range.clone()].split('\n').map(plain).collect();
-        text.replace_range(range, &lines.join("\n"));
+    loop {
+        let (mut changed, mut done, mut copied) = (false, String::new(), 0);
+        for (event, range) in parser(&text).into_offset_iter() {
+            let written = &text[range.clone()];
+            let replacement = match &event {
+                _ if range.start < copied => continue,
+                Event::Start(Tag::Image { dest_url, .. }) if copies.contains(&&**dest_url) => continue,
+                Event::Start(Tag::Image { dest_url, .. }) if let Some(name) = copy(dest_url) => {
+                    copies.push(name);
+                    format!("![{}]({name})", plain(written[2..].split(']').next().unwrap_or_default()))
+                }
+                Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_) if let Some(comment) = comment(written) => {
+                    [&written[..comment.start], &written[comment.end..]].concat()
+                }
+                _ if is_live(&event, written) => Vec::from_iter(written.split('\n').map(plain)).join("\n"),
+                _ => continue,
+            };
+            done.extend([&text[copied..range.start], &replacement]);
+            (changed, copied) = (true, range.end);
+        }
+        if !changed {
+            return text;
+        }
+        text = done + &text[copied..];
     }
-    text
+}
+
+/// The first comment in some HTML. An author may have left an answer there.
+fn comment(html: &str) -> Option<Range<usize>> {
+    let start = html.find("<!--")?;
+    Some(start..html[start..].find("-->").map_or(html.len(), |end| start + end + 3))
 }
 
 fn is_live(event: &Event, source: &str) -> bool {
     match event {
         Event::Start(Tag::HtmlBlock | Tag::Image { .. }) | Event::InlineHtml(_) => true,
         // An unclosed fence would swallow the rest of the page.
-        Event::Start(Tag::CodeBlock(_)) => source.starts_with(['`', '~']),
+        Event::Start(Tag::CodeBlock(_)) => {
+            let fence = &source[..source.find(|c| c != '`' && c != '~').unwrap_or(source.len())];
+            !fence.is_empty() && !source.trim_end().split_once('\n').is_some_and(|(_, rest)| rest.ends_with(fence))
+        }
         Event::Start(Tag::Link { dest_url, .. }) => {
             !["https://", "http://", "mailto:"].iter().any(|scheme| dest_url.starts_with(scheme))
         }

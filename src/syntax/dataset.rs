@@ -203,26 +203,11 @@ fn cells(line: &str) -> Vec<String> {
 }
 
 fn file_rows(text: &str, name: &str, span: &Span) -> Result<Vec<Row>, InputError> {
-    // The last line is data, whatever stands above it.
-    let last = text.lines().rfind(|line| line.contains(char::is_alphanumeric)).unwrap_or_default();
-    let delimiter = ['\t', ';', ',', '|', ' '].into_iter().find(|c| last.contains(*c)).unwrap_or(',');
-    let mut reader = csv::ReaderBuilder::new()
-        .has_headers(false)
-        .flexible(true)
-        .trim(csv::Trim::All)
-        .comment(Some(b'#'))
-        .delimiter(delimiter as u8)
-        .from_reader(text.as_bytes());
-    let row = |record: csv::Result<csv::StringRecord>| {
-        let record = record.map_err(|error| InputError::new(span, error.to_string(), "save the file again as CSV"))?;
-        let place = format!("line {} of {name}", record.position().map_or(0, csv::Position::line));
-        Ok(Row {
-            cells: record.iter().filter(|cell| delimiter != ' ' || !cell.is_empty()).map(String::from).collect(),
-            span: span.clone(),
-            place,
-        })
+    let row = |row: Result<(u64, Vec<String>), String>| {
+        let (line, cells) = row.map_err(|cause| InputError::new(span, cause, "save the file again as CSV"))?;
+        Ok(Row { cells, span: span.clone(), place: format!("line {line} of {name}") })
     };
-    reader.records().take(2 * MOST_POINTS).map(row).collect()
+    super::table::rows(text, &['\t', ';', ',', '|', ' ']).take(2 * MOST_POINTS).map(row).collect()
 }
 
 /// A coordinate. A comma that survived splitting is a decimal comma, unless it could separate thousands.

@@ -13,6 +13,7 @@ mod reader;
 mod source;
 mod statements;
 mod symbol;
+pub mod table;
 mod token;
 mod words;
 pub mod work;
@@ -27,3 +28,11 @@ pub use reader::{read_expression, read_problem};
 pub use symbol::{GREEK, Symbol};
 pub use token::{Keyword, Kind, Token, split_outside};
 pub use words::keyword;
+
+/// The text of a file in UTF-8, or in UTF-16 with a byte order mark.
+pub fn decode(bytes: &[u8]) -> Result<String, &'static str> {
+    match encoding_rs::UTF_8.decode(bytes) {
+        (text, _, false) => Ok(text.into_owned()),
+        _ => Err("this is not UTF-8 text; save it again with the encoding UTF-8"),
+    }
+}

@@ -1,0 +1,172 @@
+//! The worksheet, the key and the solutions, put together from the prose and the problems' pieces.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+use super::prose::Prose;
+use super::variants::{Pool, Variant};
+use super::{Plan, Student, Target};
+use crate::normal::{Facts, Presenter};
+use crate::render::{self, Draft, Format, Medium, sheet};
+
+type File = (String, Vec<u8>);
+
+#[derive(Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Document {
+    Worksheet,
+    Key,
+    Solutions,
+}
+
+struct Binder<'a> {
+    prose: &'a Prose,
+    parts: Vec<String>,
+    pools: &'a [Pool<'a>],
+    plan: &'a Plan,
+    format: Format,
+    /// The heading of each problem, for each title that its variants have.
+    headings: BTreeMap<(usize, Option<&'a str>), String>,
+}
+
+pub fn write(prose: &Prose, pools: &[Pool], plan: &Plan, target: Target) -> Result<Vec<File>, String> {
+    let Medium::Plain(format) = target.medium() else { return Ok(Vec::new()) };
+    let mut binder =
+        Binder { prose, parts: prose.parts(target.medium()), pools, plan, format, headings: BTreeMap::new() };
+    for (pool, variant) in pools.iter().flat_map(|pool| pool.variants.iter().map(move |variant| (pool, variant))) {
+        if !binder.headings.contains_key(&(pool.number, variant.title.as_deref())) {
+            let heading = json!({"piece": "heading", "number": pool.number, "title": variant.title, "marks": pool.block.marks.map(|m| m.to_string()), "exam": format == Format::Latex});
+            binder.headings.insert((pool.number, variant.title.as_deref()), binder.piece(heading, format)?);
+        }
+    }
+    let sheet = |document, (k, student)| {
+        binder.sheet(document, Some(k), student, &|pool| Ok(piece_of(pool.variant(k), document).into()))
+    };
+    let worksheets: Vec<String> = plan.sheets().map(|own| sheet(Document::Worksheet, own)).collect::<Result<_, _>>()?;
+    let differing = if pools.iter().any(|pool| pool.variants.len() > 1) { plan.count() } else { 1 };
+    let solutions: Vec<String> =
+        (0..differing).map(|k| sheet(Document::Solutions, (k, None))).collect::<Result<_, _>>()?;
+    let key = binder.sheet(Document::Key, None, None, &|pool| binder.answers(pool))?;
+
+    let mut files = vec![
+        binder.file("worksheet", &worksheets)?,
+        binder.file("key", &[key])?,
+        binder.file("solutions", &solutions)?,
+    ];
+    drop(solutions);
+    for (student, worksheet) in plan.class.iter().zip(worksheets) {
+        files.push(binder.file(&format!("worksheet-{}", student.slug()), &[worksheet])?);
+    }
+    if !plan.class.is_empty() {
+        files.push(("key.csv".into(), binder.table()?.into_bytes()));
+    }
+    let figures = pools.iter().flat_map(|pool| &pool.variants).flat_map(|variant| &variant.solution.files);
+    files.extend(figures.map(|(name, svg)| (name.clone(), svg.clone().into_bytes())).chain(prose.images()));
+    Ok(files)
+}
+
+fn piece_of(variant: &Variant, document: Document) -> &str {
+    match document {
+        Document::Worksheet => &variant.question,
+        Document::Key => &variant.answer,
+        Document::Solutions => &variant.solution.text,
+    }
+}
+
+impl Binder<'_> {
+    fn piece(&self, context: Value, format: Format) -> Result<String, String> {
+        Ok(Draft::new("set.md", context, None, &self.plan.layout)?.typeset(Medium::Plain(format), "").text)
+    }
+
+    /// The prose with the banner, and with what `body` gives for each problem.
+    fn sheet(
+        &self,
+        document: Document,
+        variant: Option<usize>,
+        student: Option<&Student>,
+        body: &dyn Fn(&Pool) -> Result<String, String>,
+    ) -> Result<String, String> {
+        let total: Option<f64> = self.pools.iter().map(|pool| pool.block.marks).sum();
+        let is_numbered = self.plan.count() > 1 && self.pools.iter().any(|pool| pool.variants.len() > 1);
+        let banner = json!({
+            "piece": "banner",
+            "document": document,
+            "variant": variant.filter(|_| is_numbered).map(|k| k + 1),
+            "student": student.map(Student::label),
+            "marks": total.map(|total| ((total * 100.0).round() / 100.0).to_string()),
+        });
+        let mut blocks = vec![self.parts[0].clone(), self.piece(banner, self.format)?, self.parts[1].clone()];
+        for (pool, after) in self.pools.iter().zip(&self.parts[2..]) {
+            let title = pool.variant(variant.unwrap_or_default()).title.as_deref();
+            let space = if document == Document::Worksheet { pool.block.space() } else { 0.0 };
+            let problem = sheet::Problem {
+                number: pool.number,
+                marks: pool.block.marks,
+                heading: &self.headings[&(pool.number, title)],
+                body: &body(pool)?,
+                space,
+            };
+            blocks.extend([problem.write(self.format), after.clone()]);
+        }
+        Ok(Vec::from_iter(blocks.iter().map(|block| block.trim_end()).filter(|block| !block.is_empty())).join("\n\n")
+            + "\n")
+    }
+
+    /// One answer, or a table with a row for each sheet.
+    fn answers(&self, pool: &Pool) -> Result<String, String> {
+        if let [only] = &pool.variants[..] {
+            return Ok(only.answer.clone());
+        }
+        let row = |(k, student): (usize, Option<&Student>)| {
+            let values = Vec::from_iter(pool.variant(k).values.iter().map(|value| value.latex()));
+            json!({"variant": k + 1, "student": student.map(Student::label), "values": values, "closing": pool.variant(k).closing})
+        };
+        self.piece(json!({"piece": "table", "rows": Vec::from_iter(self.plan.sheets().map(row))}), self.format)
+    }
+
+    /// The grader's table: a row for each student, and a column for each problem.
+    fn table(&self) -> Result<String, String> {
+        let brief = |variant: &Variant| {
+            let text = self.piece(json!({"piece": "brief", "closing": variant.closing}), Format::Text)?;
+            Ok(Vec::from_iter(text.split_whitespace()).join(" "))
+        };
+        let column = |pool: &Pool| pool.variants.iter().map(brief).collect::<Result<Vec<String>, String>>();
+        let columns: Vec<Vec<String>> = self.pools.par_iter().map(column).collect::<Result<_, _>>()?;
+        let head = ["name", "id", "variant"]
+            .map(String::from)
+            .into_iter()
+            .chain(self.pools.iter().map(|pool| format!("problem {}", pool.number)));
+        let row = |(k, student): (usize, Option<&Student>)| {
+            let own = [student?.name.clone(), student?.id.clone().unwrap_or_default(), (k + 1).to_string()];
+            Some(own.into_iter().chain(columns.iter().map(|column| column[k % column.len()].clone())).collect())
+        };
+        // The mark tells a spreadsheet that the symbols are UTF-8.
+        Ok("\u{feff}".to_owned()
+            + &render::csv::write(&Vec::from_iter(
+                [head.collect()].into_iter().chain(self.plan.sheets().filter_map(row)),
+            )))
+    }
+
+    fn file(&self, stem: &str, sheets: &[String]) -> Result<File, String> {
+        let context = json!({"title": self.prose.title.as_deref().unwrap_or(stem), "exam": true});
+        let text = render::wrap(sheets.join(sheet::page_break(self.format)), context, self.format, &self.plan.layout)?;
+        Ok((format!("{stem}.{}", self.format.extension()), text.into_bytes()))
+    }
+}
+
+pub fn key_json(pools: &[Pool], plan: &Plan) -> File {
+    let problem = |variant: &Variant| {
+        let value = |set: &crate::syntax::Comparison| {
+            Some((
+                set.left.to_string(),
+                render::json::number(&Presenter::default(), &Facts::default().form(&set.right).ok()?),
+            ))
+        };
+        let values: serde_json::Map<_, _> = variant.values.iter().filter_map(value).collect();
+        render::view::merged(&json!({"title": variant.title, "values": values}), &variant.answers)
+    };
+    let sheet = |(k, student): (usize, Option<&Student>)| json!({"variant": k + 1, "student": student, "problems": Vec::from_iter(pools.iter().map(|pool| problem(pool.variant(k))))});
+    ("key.json".into(), format!("{:#}\n", json!({"variants": Vec::from_iter(plan.sheets().map(sheet))})).into_bytes())
+}

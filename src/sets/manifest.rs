@@ -1,0 +1,100 @@
+//! `variants.json`: the record of which problem was on which sheet, so that work is marked against what was handed out.
+
+use serde::{Deserialize, Serialize};
+
+use super::variants::Pool;
+use super::{Plan, Student, slug};
+
+const VERSION: u32 = 1;
+
+/// The sheets of one build.
+#[derive(Serialize, Deserialize)]
+pub struct Manifest {
+    version: u32,
+    /// For each problem, the text of its variants and the content of its data file.
+    problems: Vec<Problem>,
+    sheets: Vec<Sheet>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Problem {
+    variants: Vec<String>,
+    data: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Sheet {
+    /// Counted from one, as it is printed.
+    variant: usize,
+    student: Option<Student>,
+}
+
+impl Sheet {
+    /// How much of a script's path names this sheet: the student's id, every word of their name, or `variant 3`.
+    fn likeness(&self, path: &str) -> usize {
+        let path = slug(&path.chars().rev().take(60).collect::<Vec<_>>().into_iter().rev().collect::<String>());
+        let has = |words: &str| !words.is_empty() && format!("-{path}-").contains(&format!("-{words}-"));
+        let Some(student) = &self.student else {
+            return usize::from(
+                ["variant-", "variant", "v"].iter().any(|word| has(&format!("{word}{}", self.variant))),
+            );
+        };
+        let name = slug(&student.name);
+        let words = Vec::from_iter(name.split('-'));
+        // Canvas runs the names together, family name first.
+        let joined = [words.concat(), words.iter().rev().copied().collect()];
+        let is_named = words.iter().all(|word| has(word)) || joined.iter().any(|joined| has(joined));
+        usize::from(is_named) * name.len() + usize::from(student.id.as_ref().is_some_and(|id| has(&slug(id)))) * 3
+    }
+}
+
+impl Manifest {
+    pub(super) fn of(pools: &[Pool], plan: &Plan) -> Manifest {
+        let problem = |pool: &Pool| Problem {
+            variants: pool.variants.iter().map(|variant| variant.source.clone()).collect(),
+            data: pool.block.data.clone(),
+        };
+        let sheets = plan.sheets().map(|(k, student)| Sheet { variant: k + 1, student: student.cloned() }).collect();
+        Manifest { version: VERSION, problems: pools.iter().map(problem).collect(), sheets }
+    }
+
+    pub(super) fn file(&self) -> (String, Vec<u8>) {
+        ("variants.json".into(), format!("{:#}\n", serde_json::json!(self)).into_bytes())
+    }
+
+    /// Reads the `variants.json` that a build wrote.
+    pub fn read(text: &str) -> Result<Manifest, String> {
+        let manifest: Manifest =
+            serde_json::from_str(text).map_err(|error| format!("this is not the variants.json of a build: {error}"))?;
+        let is_whole = manifest.problems.iter().all(|problem| !problem.variants.is_empty())
+            && manifest.sheets.iter().all(|sheet| sheet.variant > 0);
+        if manifest.version == VERSION && is_whole {
+            Ok(manifest)
+        } else {
+            Err("this file was changed, or a later version wrote it".into())
+        }
+    }
+
+    /// The variant of the one sheet that a name, an id, a script's path or a bare number points to.
+    pub fn variant_of(&self, name: &str) -> Option<usize> {
+        let best = self.sheets.iter().map(|sheet| sheet.likeness(name)).max().filter(|best| *best > 0);
+        let mut likest = self.sheets.iter().filter(|sheet| {
+            best.map_or(self.sheets.len() == 1 || name.parse() == Ok(sheet.variant), |best| {
+                sheet.likeness(name) == best
+            })
+        });
+        let first = likest.next()?.variant;
+        likest.all(|sheet| sheet.variant == first).then_some(first)
+    }
+
+    /// The text and the data of a problem on a variant, both counted from one. A set of one problem needs no number.
+    pub fn problem(&self, number: Option<usize>, variant: usize) -> Result<(&str, Option<&str>), String> {
+        let number = number.or((self.problems.len() == 1).then_some(1));
+        let problem = number.and_then(|number| self.problems.get(number.checked_sub(1)?));
+        let problem = problem.ok_or(format!(
+            "say which problem the work is on, with --problem and a number from 1 to {}",
+            self.problems.len()
+        ))?;
+        Ok((&problem.variants[variant.saturating_sub(1) % problem.variants.len()], problem.data.as_deref()))
+    }
+}

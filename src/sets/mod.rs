@@ -1,0 +1,179 @@
+//! Problem sets: one Markdown file becomes a worksheet, a key and solutions, in any number of variants.
+//!
+//! ```
+//! use tangency::sets::{Plan, Set, Target};
+//!
+//! let source = "# Week 1\n\n```opt\nvary a in 1..9\nminimize x^2 + a y^2 subject to x + y = 6\n```\n";
+//! let set = Set::read(source, &mut |name| Err(format!("{name} is not here")));
+//! let built = set.build(&Plan { variants: 3, ..Plan::default() }, Target::Markdown, &|| ()).expect("it has no fault");
+//! assert_eq!(built.files[0].0, "worksheet.md");
+//! ```
+
+mod block;
+mod documents;
+mod expect;
+mod manifest;
+mod prose;
+mod quiz;
+mod roster;
+mod statement;
+mod summary;
+mod variants;
+mod vary;
+
+use block::Block;
+pub use manifest::Manifest;
+use prose::Prose;
+use rayon::prelude::*;
+pub use roster::{Student, read_class};
+
+use crate::render::Medium;
+use crate::syntax::{InputError, Span};
+use crate::{Format, Layout, Options};
+
+/// The most variants or students, and the most problems, in one build.
+pub const MOST_VARIANTS: usize = 2000;
+const MOST_PROBLEMS: usize = 1000;
+
+/// Gives the content of a file that a set names, or says why it cannot.
+pub type Files<'a> = dyn FnMut(&str) -> Result<Vec<u8>, String> + 'a;
+
+/// A problem set as it was read, faults and all.
+pub struct Set {
+    prose: Prose,
+    blocks: Vec<Result<Block, InputError>>,
+}
+
+/// What a set is built as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    /// Three Markdown documents, with their figures as files.
+    Markdown,
+    /// Three documents in the `exam` class.
+    Latex,
+    /// Three pages with MathML.
+    Html,
+    /// The values and the answers of every variant.
+    Json,
+    /// A question bank in Moodle XML.
+    Moodle,
+    /// A QTI 1.2 package for Canvas.
+    Canvas,
+}
+
+/// Who the sheets are for, and the course's defaults.
+#[derive(Clone, Debug, Default)]
+pub struct Plan {
+    /// The number of different sheets. Zero means one, or with a class one for each student.
+    pub variants: usize,
+    /// The same seed gives the same variants.
+    pub seed: u64,
+    /// Each student gets a named sheet.
+    pub class: Vec<Student>,
+    /// The notation and the parts, for problems that choose none.
+    pub options: Options,
+    /// The detail, the figures and the templates.
+    pub layout: Layout,
+}
+
+/// The result of a build.
+#[derive(Default)]
+pub struct Built {
+    /// The name and content of each file. Documents come before what they link to.
+    pub files: Vec<(String, Vec<u8>)>,
+    /// Problems that have fewer variants than were asked for.
+    pub remarks: Vec<InputError>,
+    /// Problems that are not fully decided, and are marked so in the documents.
+    pub undecided: Vec<InputError>,
+}
+
+impl Target {
+    fn medium(self) -> Medium {
+        match self {
+            Target::Markdown => Medium::Plain(Format::Markdown),
+            Target::Latex => Medium::Plain(Format::Latex),
+            Target::Html => Medium::Plain(Format::Html),
+            Target::Json => Medium::Plain(Format::Json),
+            Target::Moodle => Medium::Quiz("@@PLUGINFILE@@/"),
+            Target::Canvas => Medium::Quiz("%24IMS-CC-FILEBASE%24/"),
+        }
+    }
+}
+
+impl Plan {
+    /// How many different sheets there are.
+    pub fn count(&self) -> usize {
+        match (self.variants, self.class.len()) {
+            (0, students) => students.max(1),
+            (variants, 0) => variants,
+            (variants, students) => variants.min(students),
+        }
+    }
+
+    /// Each sheet that is handed out: its variant, and its student if there is a class.
+    fn sheets(&self) -> impl Iterator<Item = (usize, Option<&Student>)> {
+        (0..self.count().max(self.class.len())).map(|k| (k % self.count(), self.class.get(k)))
+    }
+}
+
+/// Users' text as the name of a file.
+fn slug(text: &str) -> String {
+    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    Vec::from_iter(words).join("-").to_lowercase().chars().take(60).collect()
+}
+
+fn template_fault(message: impl std::fmt::Display) -> InputError {
+    InputError::new(&Span::default(), message.to_string(), "correct the template or the option")
+}
+
+impl Set {
+    /// Reads the Markdown, and through `files` the problems, data and images that it names.
+    pub fn read(source: &str, files: &mut Files) -> Set {
+        let (prose, fences) = Prose::read(source, files);
+        Set { prose, blocks: fences.iter().take(MOST_PROBLEMS + 1).map(|fence| Block::read(fence, files)).collect() }
+    }
+
+    /// The number of problems. A build calls `progress` once for each variant of each.
+    pub fn problems(&self) -> usize {
+        self.blocks.len()
+    }
+
+    /// Solves and proves every variant, and writes the documents. If anything is at fault, all faults are returned.
+    pub fn build(&self, plan: &Plan, target: Target, progress: &(dyn Fn() + Sync)) -> Result<Built, Vec<InputError>> {
+        let refuse = |cause: String, fix: &str| Err(vec![InputError::new(&Span::default(), cause, fix)]);
+        if self.blocks.is_empty() {
+            return refuse("this set has no problem".into(), "put each problem between a line ```opt and a line ```");
+        }
+        if self.blocks.len() > MOST_PROBLEMS || plan.sheets().take(MOST_VARIANTS + 1).count() > MOST_VARIANTS {
+            return refuse(
+                format!("a build is limited to {MOST_PROBLEMS} problems and {MOST_VARIANTS} sheets"),
+                "split it",
+            );
+        }
+        let draw =
+            |k: usize| variants::draw(self.blocks[k].as_ref().map_err(Clone::clone)?, k + 1, plan, target, progress);
+        let (mut pools, mut faults) = (Vec::new(), self.prose.faults(target));
+        for result in (0..self.blocks.len()).into_par_iter().map(draw).collect::<Vec<_>>() {
+            result.map(|pool| pools.push(pool)).unwrap_or_else(|fault| faults.push(fault));
+        }
+        if !faults.is_empty() {
+            faults.sort_by_key(|fault| fault.span().start);
+            return Err(faults);
+        }
+        let files = match target {
+            Target::Json => Ok(vec![documents::key_json(&pools, plan)]),
+            Target::Moodle => quiz::moodle(&self.prose, &pools, plan),
+            Target::Canvas => quiz::canvas(&self.prose, &pools, plan),
+            Target::Markdown | Target::Latex | Target::Html => documents::write(&self.prose, &pools, plan, target),
+        };
+        let mut files = files.map_err(|message| vec![template_fault(message)])?;
+        if !matches!(target, Target::Moodle | Target::Canvas) && pools.iter().any(|pool| !pool.block.varied.is_empty())
+        {
+            files.push(Manifest::of(&pools, plan).file());
+        }
+        let remarks = pools.iter().filter_map(|pool| pool.shortage.clone()).collect();
+        let undecided =
+            pools.iter().filter_map(|pool| pool.variants.iter().find_map(|v| v.undecided.clone())).collect();
+        Ok(Built { files, remarks, undecided })
+    }
+}

@@ -1,0 +1,133 @@
+//! Exports to learning platforms. Each answer of each problem is a pool of variants, with the solution as feedback.
+
+use std::io::Write;
+
+use base64::Engine;
+use serde_json::{Value, json};
+
+use super::prose::Prose;
+use super::variants::{Pool, Variant};
+use super::{Plan, Target};
+use crate::number::fingerprint;
+use crate::render::{Draft, Medium, Templates};
+
+type File = (String, Vec<u8>);
+
+const VERDICTS: [&str; 4] = ["optimal", "infeasible", "unbounded", "not_attained"];
+
+struct Exporter<'a> {
+    plan: &'a Plan,
+    medium: Medium,
+    images: Vec<File>,
+}
+
+/// The answers that a machine can mark: numbers and verdicts, proved for all values.
+fn markable(variant: &Variant) -> Option<&[Value]> {
+    let is_plain = |answer: &Value| {
+        answer["status"] != "unproved"
+            && answer["when"] == json!([])
+            && (answer["value"].is_null() || answer["value"]["approx"].is_number())
+    };
+    let answers = variant.answers["answers"].as_array()?;
+    (!answers.is_empty() && answers.iter().all(is_plain)).then_some(answers)
+}
+
+impl Exporter<'_> {
+    fn words(&self, context: Value) -> Result<String, String> {
+        Ok(Draft::new("set.md", context, None, &self.plan.layout)?.typeset(self.medium, "").text)
+    }
+
+    /// HTML, with the files that it shows.
+    fn rich(&self, html: &str, figures: &[(String, String)]) -> Value {
+        let files = self
+            .images
+            .iter()
+            .map(|(name, bytes)| (name, &bytes[..]))
+            .chain(figures.iter().map(|(name, svg)| (name, svg.as_bytes())));
+        let embedded = |(name, bytes): (&String, &[u8])| json!({"name": name, "base64": base64::prelude::BASE64_STANDARD.encode(bytes)});
+        json!({"html": html, "files": Vec::from_iter(files.filter(|(name, _)| html.contains(*name)).map(embedded))})
+    }
+
+    /// The question on answer `k`. A number is asked for if every variant in the pool has one, and otherwise the verdict.
+    fn question(&self, pool: &Pool, variant: &Variant, k: Option<usize>) -> Result<Value, String> {
+        let answer = k.map_or(&Value::Null, |k| &variant.answers["answers"][k]);
+        let is_numerical =
+            k.is_some_and(|k| pool.variants.iter().all(|other| other.answers["answers"][k]["status"] == "optimal"));
+        let kind = if is_numerical {
+            "numerical"
+        } else if k.is_some() {
+            "choice"
+        } else {
+            "essay"
+        };
+        let value = answer["value"]["approx"].as_f64().unwrap_or_default();
+        let places = if value == 0.0 { 3 } else { (2 - value.abs().log10().floor() as i32).clamp(3, 12) as usize };
+        let tolerance = 10f64.powi(-(places as i32));
+        let decimal = |number: f64| format!("{number:.*}", places + 3);
+        let facts = json!({"piece": "prompt", "kind": kind, "goal": answer["goal"], "places": places, "svm": !variant.answers["svm"].is_null()});
+        let option = |verdict: &str| {
+            let text = self.words(json!({"piece": "verdict", "verdict": verdict, "goal": answer["goal"]}))?;
+            Ok(json!({"id": verdict, "html": text, "right": answer["status"] == verdict}))
+        };
+        Ok(json!({
+            "kind": kind,
+            "text": self.rich(&(variant.question.clone() + &self.words(facts)?), &[]),
+            "feedback": self.rich(&variant.solution.text, &variant.solution.files),
+            "value": decimal(value), "tolerance": decimal(tolerance),
+            "low": decimal(value - tolerance), "high": decimal(value + tolerance),
+            "options": VERDICTS.into_iter().filter(|_| kind == "choice").map(option).collect::<Result<Vec<_>, String>>()?,
+        }))
+    }
+
+    fn groups(&self, pool: &Pool) -> Result<Vec<Value>, String> {
+        let is_markable = pool.variants.iter().all(|variant| markable(variant).is_some())
+            && pool.block.parts.iter().all(|part| *part == crate::Part::Solution);
+        let answers = markable(&pool.variants[0]).filter(|_| is_markable).unwrap_or_default();
+        let group = |k: Option<usize>| {
+            let goal = k.filter(|_| answers.len() > 1).map(|k| &answers[k]["goal"]);
+            Ok(json!({
+                "number": pool.number,
+                "goal": goal,
+                "marks": pool.block.marks.unwrap_or(1.0) / answers.len().max(1) as f64,
+                "questions": pool.variants.iter().map(|variant| self.question(pool, variant, k)).collect::<Result<Vec<_>, _>>()?,
+            }))
+        };
+        if answers.is_empty() { Ok(vec![group(None)?]) } else { (0..answers.len()).map(Some).map(group).collect() }
+    }
+}
+
+/// The prose and the pools in order, for the platforms' templates.
+fn context(prose: &Prose, pools: &[Pool], plan: &Plan, target: Target) -> Result<Value, String> {
+    let exporter = Exporter { plan, medium: target.medium(), images: prose.images() };
+    let (parts, mut entries) = (prose.parts(target.medium()), Vec::new());
+    for (k, part) in parts.iter().enumerate().skip(1) {
+        entries.extend((!part.is_empty()).then(|| json!({"prose": exporter.rich(part, &[])})));
+        entries.extend(pools.get(k - 1).map(|pool| exporter.groups(pool)).transpose()?.into_iter().flatten());
+    }
+    let identity = fingerprint(
+        &pools.iter().flat_map(|pool| &pool.variants).map(|variant| variant.source.as_str()).collect::<String>(),
+    );
+    Ok(json!({"title": prose.title, "id": format!("t{identity:x}"), "entries": entries}))
+}
+
+pub fn moodle(prose: &Prose, pools: &[Pool], plan: &Plan) -> Result<Vec<File>, String> {
+    let text = Templates::render(&plan.layout.templates, "moodle.xml", &context(prose, pools, plan, Target::Moodle)?)?;
+    Ok(vec![("moodle.xml".into(), text.into_bytes())])
+}
+
+pub fn canvas(prose: &Prose, pools: &[Pool], plan: &Plan) -> Result<Vec<File>, String> {
+    let mut context = context(prose, pools, plan, Target::Canvas)?;
+    let figures = pools.iter().flat_map(|pool| &pool.variants).flat_map(|variant| &variant.solution.files);
+    let mut members =
+        Vec::from_iter(figures.map(|(name, svg)| (name.clone(), svg.clone().into_bytes())).chain(prose.images()));
+    context["files"] = members.iter().map(|(name, _)| name.clone()).collect();
+    for name in ["imsmanifest.xml", "qti.xml"] {
+        members.push((name.into(), Templates::render(&plan.layout.templates, name, &context)?.into_bytes()));
+    }
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, content) in members {
+        archive.start_file(name, zip::write::SimpleFileOptions::default()).map_err(|error| error.to_string())?;
+        archive.write_all(&content).map_err(|error| error.to_string())?;
+    }
+    Ok(vec![("canvas.zip".into(), archive.finish().map_err(|error| error.to_string())?.into_inner())])
+}

@@ -1,0 +1,105 @@
+//! What a solution comes to, in one shape for every kind of problem: for screening draws, for `expect`, and for quizzes.
+
+use std::collections::BTreeSet;
+
+use crate::model::{Extent, Outcome};
+use crate::normal::{Facts, Form, Point, Presenter, Real};
+use crate::number::Rat;
+use crate::render::view::status;
+use crate::solution::{Solution, Worked};
+use crate::syntax::{Expr, Goal, Symbol};
+use crate::verify::points::active;
+use crate::verify::svm::{Finding, Fit};
+
+/// A tidy number has no more significant digits than this, no larger denominator, and no more parts.
+const MOST_DIGITS: usize = 4;
+const LARGEST_DENOMINATOR: i64 = 20;
+const MOST_PARTS: usize = 14;
+
+/// One answer.
+pub struct Summary {
+    pub goal: Goal,
+    pub status: &'static str,
+    pub value: Option<Form>,
+    /// The coordinates in order, and each optimiser with its multipliers.
+    pub variables: Vec<Symbol>,
+    pub points: Vec<Point>,
+    /// Whether the numbers are only known to many digits.
+    pub is_rounded: bool,
+    pub has_sets: bool,
+    /// The active constraints, or the support vectors, at each optimiser.
+    pub active: BTreeSet<Vec<usize>>,
+    pub facts: Facts,
+}
+
+fn fitted(fit: &Fit) -> Summary {
+    let form = |real: &Real| real.exact().cloned().or(real.nearby().map(Form::from)).unwrap_or(0.into());
+    let w = fit.w.iter().flatten().map(|w| Form::from(w.clone()));
+    let variables = [Symbol::family("w", w.clone().count()), vec![Symbol::new("b")]].concat();
+    let names = variables.iter().cloned().chain(Symbol::family("alpha", fit.alpha.len()));
+    Summary {
+        status: "optimal",
+        value: Some(form(&fit.value)),
+        points: vec![names.zip(w.chain([&fit.b].into_iter().chain(&fit.alpha).map(form))).collect()],
+        variables,
+        is_rounded: fit.value.exact().is_none(),
+        has_sets: fit.b_range.is_some(),
+        active: [(0..fit.alpha.len()).filter(|&i| !fit.alpha[i].is_exactly_zero()).collect()].into(),
+        ..Summary::bare("")
+    }
+}
+
+impl Summary {
+    fn bare(status: &'static str) -> Summary {
+        let (value, variables, points, is_rounded, has_sets, active, facts) = Default::default();
+        Summary { goal: Goal::Minimize, status, value, variables, points, is_rounded, has_sets, active, facts }
+    }
+
+    /// One for each goal and regime, and none for a general dual.
+    pub fn all(solution: &Solution) -> Vec<Summary> {
+        match &solution.0 {
+            Worked::Ordinary(ordinary) => {
+                let program = &ordinary.last().program;
+                let summary = |answer: &crate::model::Answer| Summary {
+                    goal: answer.goal,
+                    value: answer.outcome.value().cloned(),
+                    variables: program.variables().into(),
+                    points: answer.outcome.points().into(),
+                    has_sets: matches!(
+                        answer.outcome,
+                        Outcome::Optimal { extent: Extent::Sets(_) | Extent::Unknown, .. }
+                    ),
+                    active: answer.outcome.points().iter().map(|point| active(program, point)).collect(),
+                    facts: program.given.with(&answer.when),
+                    ..Summary::bare(status(&answer.outcome))
+                };
+                ordinary.last().answers.iter().map(summary).collect()
+            }
+            Worked::Classifier(classifier) => vec![match &classifier.finding {
+                Finding::Optimal(fit) => fitted(fit),
+                Finding::Overlap(_) => Summary::bare("infeasible"),
+                Finding::NotMercer(..) | Finding::Undecided => Summary::bare("unproved"),
+            }],
+            Worked::General(_) => Vec::new(),
+        }
+    }
+
+    /// Whether the value, the coordinates and the multipliers are numbers that suit working by hand.
+    pub fn is_tidy(&self) -> bool {
+        let is_short = |number: &Rat| number.to_string().trim_end_matches('0').len() <= MOST_DIGITS;
+        let is_round = |number: &Rat| {
+            number.to_i64().is_some_and(|n| n <= LARGEST_DENOMINATOR || 100 % n == 0 || [1000, 200, 500].contains(&n))
+        };
+        let is_untidy = |part: &Expr| match part {
+            Expr::Root(..) => true,
+            Expr::Integer(number) => !is_short(number),
+            Expr::Quotient(_, divisor) => !divisor.as_rational().as_ref().is_none_or(is_round),
+            _ => false,
+        };
+        let is_tidy = |form: &Form| {
+            let expr = Presenter::default().neat(form);
+            !expr.any(&mut { is_untidy }) && (expr.size() <= MOST_PARTS || !form.is_constant())
+        };
+        !self.is_rounded && self.value.iter().chain(self.points.iter().flat_map(Point::values)).all(is_tidy)
+    }
+}

@@ -1,0 +1,176 @@
+//! `vary` lines: the values that a letter may take, the order in which they are drawn, and the problem that each gives.
+
+use std::collections::BTreeMap;
+
+use super::block::Block;
+use super::statement;
+use crate::general::is_general;
+use crate::normal::Facts;
+use crate::number::{Random, Rat};
+use crate::syntax::{
+    Comparison, Expr, InputError, Problem, Relation, Span, Symbol, is_dataset, read_expression, read_problem,
+};
+
+const MOST_VALUES: usize = 10_000;
+
+pub struct Varied {
+    pub name: Symbol,
+    values: Vec<Expr>,
+    pub span: Span,
+}
+
+fn number(text: &str) -> Result<Expr, String> {
+    let expr = read_expression(text).map_err(|error| format!("in `{}`: {error}", text.trim()))?;
+    let is_number = expr.symbols().is_empty() && Facts::default().form(&expr).is_ok();
+    if is_number { Ok(expr) } else { Err(format!("`{}` is not a number", text.trim())) }
+}
+
+/// The members of `1..9` or `0.5..2 by 0.5`.
+fn range(low: &str, rest: &str) -> Result<Vec<Expr>, String> {
+    let rest = rest.trim_start_matches(['.', '=']);
+    let (high, step) = rest.split_once(" by ").or(rest.split_once(" step ")).unwrap_or((rest, "1"));
+    let [low, high, step] = [number(low)?, number(high)?, number(step)?];
+    let steps =
+        Expr::Quotient(high.minus(&low).into(), step.clone().into()).arithmetic().filter(|steps| !steps.is_negative());
+    let steps = steps.ok_or("this range is empty, or its ends are not fractions")?.floor().to_i64();
+    let steps = steps
+        .filter(|steps| *steps < MOST_VALUES as i64)
+        .ok_or(format!("a range is limited to {MOST_VALUES} values"))?;
+    let k = Symbol::new("k");
+    let member = Expr::Sum(vec![low, Expr::Product(vec![(&k).into(), step])]);
+    Ok((0..=steps).map(|count| member.filled(&|_| Some(count.into()))).collect())
+}
+
+/// Reads `a, b in 1..9` or `p in 2, 3, 5`. Each name is drawn on its own.
+pub fn read(text: &str, span: &Span, varied: &mut Vec<Varied>) -> Result<(), String> {
+    let (names, list) =
+        text.split_once(" in ").or(text.split_once('∈')).ok_or("this does not say which values to draw from")?;
+    let (mut values, mut seen) = (Vec::new(), std::collections::BTreeSet::new());
+    for item in list.trim().trim_matches(['{', '}', '[', ']']).replace('…', "..").split([',', ';']) {
+        let members = item.split_once("..").map_or_else(|| Ok(vec![number(item)?]), |(low, rest)| range(low, rest))?;
+        values.extend(members.into_iter().filter(|value| seen.insert(Facts::default().form(value).ok())));
+    }
+    for name in names.split(',') {
+        let Ok(Expr::Symbol(name)) = read_expression(name) else {
+            return Err(format!("`{}` is not a name", name.trim()));
+        };
+        if varied.iter().any(|other| other.name == name) {
+            return Err(format!("`{name}` is varied twice"));
+        }
+        varied.push(Varied { name, values: values.clone(), span: span.clone() });
+    }
+    Ok(())
+}
+
+/// The number of ways to choose the values, as far as it can be counted.
+pub fn combinations(varied: &[Varied]) -> u64 {
+    varied.iter().fold(1, |all, one| all.saturating_mul(one.values.len() as u64))
+}
+
+/// Every choice of values once, in an order that depends on the seed and on this problem's mathematics alone.
+pub fn draws(block: &Block, seed: Option<u64>) -> impl Iterator<Item = Vec<Comparison>> {
+    let lines = crate::syntax::lines(&block.text).map(|(_, lines)| lines).unwrap_or_default();
+    let mathematics: String = lines.iter().flat_map(|(.., span)| block.text[span.clone()].split_whitespace()).collect();
+    let purpose = if seed.is_some() { mathematics } else { "survey".into() };
+    let (mut random, total) = (Random::new(seed.unwrap_or_default(), &purpose), combinations(&block.varied));
+    // Fisher and Yates's shuffle, remembering only the places that have been disturbed.
+    let mut moved = BTreeMap::new();
+    (0..total).map(move |k| {
+        let pick = k + random.below(total - k);
+        let displaced = moved.remove(&k).unwrap_or(k);
+        let mut index = if pick == k { displaced } else { moved.insert(pick, displaced).unwrap_or(pick) };
+        let value = |one: &Varied| {
+            let count = one.values.len() as u64;
+            let place = if total == u64::MAX { random.below(count) } else { index % count };
+            index /= count;
+            Comparison::new((&one.name).into(), Relation::Eq, one.values[place as usize].clone())
+        };
+        block.varied.iter().map(value).collect()
+    })
+}
+
+pub fn value_of(values: &[Comparison]) -> impl Fn(&Symbol) -> Option<Expr> {
+    |symbol| values.iter().find(|set| set.left == symbol.into()).map(|set| set.right.clone())
+}
+
+/// A problem with letters where its values will go.
+pub enum Pattern<'a> {
+    /// Data, or vectors and sums, where a value replaces a letter that stands alone. Also any problem with nothing varied.
+    Text(&'a str),
+    Formulas(Box<Problem>),
+}
+
+impl Pattern<'_> {
+    pub fn read(block: &Block) -> Result<Pattern<'_>, InputError> {
+        let names = Vec::from_iter(block.varied.iter().map(|one| one.name.name())).join(", ");
+        let pattern = match names.is_empty() || is_dataset(&block.text) || is_general(&block.text) {
+            true => Pattern::Text(&block.text),
+            false => {
+                let problem = read_problem(&format!("{}parameters {names}\n", block.text));
+                Pattern::Formulas(problem.map_err(|error| block.locate(error))?.into())
+            }
+        };
+        for one in &block.varied {
+            let with = |value: i64| pattern.source(&[Comparison::new((&one.name).into(), Relation::Eq, value.into())]);
+            if with(2) == with(3) {
+                let fix = "use it in the problem, or remove this line";
+                return Err(InputError::new(&one.span, format!("`{}` changes nothing", one.name), fix));
+            }
+        }
+        Ok(pattern)
+    }
+
+    /// Whether the values satisfy what the `parameters` line assumes of them.
+    pub fn admits(&self, values: &[Comparison]) -> bool {
+        let Pattern::Formulas(problem) = self else { return true };
+        let fails = |c: &Comparison| {
+            let difference = Facts::default().form(&c.left.minus(&c.right).replace(&value_of(values)));
+            difference.is_ok_and(|form| form.is_constant() && !Facts::default().sign(&form).is(c.relation))
+        };
+        !problem.assumptions.iter().any(fails)
+    }
+
+    /// The text of the problem at these values.
+    pub fn source(&self, values: &[Comparison]) -> String {
+        match self {
+            Pattern::Text(text) if values.is_empty() => (*text).into(),
+            Pattern::Text(text) => {
+                let ([title, statement], lines) = crate::syntax::lines(text).unwrap_or_default();
+                let heading = |key: &str, text: Option<String>| {
+                    text.map(|text| format!("{key}: {}\n", text.replace('\n', "\n  ")))
+                };
+                let title = heading("title", title.map(|title| statement::in_words(&title, values)));
+                let statement = heading("statement", statement.map(|statement| statement::fill(&statement, values)));
+                let body = lines.iter().map(|(.., span)| in_cells(&text[span.clone()], values) + "\n");
+                title.into_iter().chain(statement).chain(body).collect()
+            }
+            Pattern::Formulas(problem) => {
+                let title = problem.title.as_ref().map(|title| statement::in_words(title, values));
+                let statement = problem.statement.as_ref().map(|statement| statement::fill(statement, values));
+                Problem { title, statement, ..problem.with_values(values) }.to_string()
+            }
+        }
+    }
+}
+
+/// Works out each entry of a row, a matrix or a setting that is arithmetic in the varied letters.
+fn in_cells(line: &str, values: &[Comparison]) -> String {
+    const ENDS: [char; 7] = [',', ';', '[', ']', '(', ')', '='];
+    let worked = |entry: &str| {
+        let expr = read_expression(entry).ok().filter(|expr| !expr.symbols().is_empty())?;
+        let filled = expr.filled(&value_of(values));
+        filled.arithmetic().map(|_: Rat| format!("{}{filled}", &entry[..entry.len() - entry.trim_start().len()]))
+    };
+    let cell = |piece: &str| {
+        let entry = piece.trim_end_matches(ENDS);
+        // Entries of a matrix are parted by spaces alone.
+        let spaced =
+            || entry.split_inclusive(' ').map(|word| worked(word).map_or(word.into(), |value| value + " ")).collect();
+        match piece.ends_with('=') || line.starts_with("parameters") || line.starts_with("variables") {
+            true => piece.into(),
+            false if line.contains('[') && !line.contains(',') => [spaced(), piece[entry.len()..].to_owned()].concat(),
+            false => worked(entry).map_or(piece.into(), |value| value + &piece[entry.len()..]),
+        }
+    };
+    statement::in_words(line, values).split_inclusive(ENDS).map(cell).collect()
+}
