@@ -1,0 +1,28 @@
+//! The two short exam questions.
+
+use tangency::grade::{Marker, Mistake, Question, Verdict};
+
+use crate::{HALF_PLANE, mark};
+
+#[test]
+fn a_set_up_needs_every_condition() {
+    let lines = ["L = x^2 + y^2 + u(2 - x - y)", "dL/dx = 2x - u = 0", "2y = u", "u >= 0", "u(x + y - 2) = 0"];
+    assert_eq!(mark(HALF_PLANE, Question::Setup, &lines.join("\n")).verdict(), Verdict::Correct);
+    for omitted in 1..lines.len() {
+        let work = [&lines[..omitted], &lines[omitted + 1..]].concat().join("\n");
+        assert_eq!(mark(HALF_PLANE, Question::Setup, &work).verdict(), Verdict::Incomplete, "{work}");
+    }
+}
+
+#[test]
+fn a_given_point_is_tested() {
+    let at = |point: &str, work: &str| {
+        mark(HALF_PLANE, Question::Point(point.into()), &format!("L = x^2 + y^2 + u(2 - x - y)\n{work}"))
+    };
+    assert_eq!(at("(1, 1)", "u = 2 >= 0\nso it is a KKT point").verdict(), Verdict::Correct);
+    assert_eq!(at("(1, 1)", "u = 2").verdict(), Verdict::Incomplete);
+    assert_eq!(at("2, 2", "x + y = 4 > 2\nu = 0\nL_x = 4 ≠ 0\nnot a KKT point").verdict(), Verdict::Correct);
+    assert_eq!(at("(1, 1)", "u = 1").first_error().map(|(line, _)| line), Some(2));
+    assert_eq!(at("(0, 0)", "u = 0\nthe KKT conditions hold").first_error(), Some((3, Mistake::InfeasiblePoint)));
+    assert!(Marker::new(HALF_PLANE, &Question::Point("x = 1".into())).is_err());
+}
