@@ -99,23 +99,11 @@ pub fn solve(source: &str, options: &Options) -> Result<Solution, Error> {
     Ok(Solution(Worked::Ordinary(solve_ordinary(problem, options)?.into())))
 }
 
-const UNMARKABLE: &str =
-    "hand derivations are not read or written for kernels, or for sums and vectors without numbers";
+pub(crate) const UNMARKABLE: &str =
+    "hand derivations need a problem that can be written out exactly, or a dual that was derived";
 
-fn expanded(general: &General) -> Result<Problem, Error> {
+pub(crate) fn expanded(general: &General) -> Result<Problem, Error> {
     general.expand().map_err(|cause| Error::Input(InputError::new(&(0..0), cause, "check the `given` lines")))
-}
-
-/// Reads any problem that can be written out in scalar variables.
-pub(crate) fn read_scalar(source: &str) -> Result<Problem, Error> {
-    if is_dataset(source) {
-        return read_dataset(source, None).map_err(Error::Input)?.primal().ok_or(Error::Option(UNMARKABLE.into()));
-    }
-    match is_general(source).then(|| read_general(source)).transpose().map_err(Error::Input)? {
-        Some(general) if general.given.is_empty() => Err(Error::Option(UNMARKABLE.into())),
-        Some(general) => expanded(&general),
-        None => read_problem(source).map_err(Error::Input),
-    }
 }
 
 fn solve_ordinary(problem: Problem, options: &Options) -> Result<Ordinary, Error> {
@@ -174,9 +162,19 @@ impl Solution {
             Worked::Ordinary(ordinary) => return ordinary.render(format, layout),
             Worked::Classifier(classifier)
                 if format == Format::Work
-                    && let Some(primal) = classifier.machine.data.primal() =>
+                    && let Some(problem) = classifier
+                        .machine
+                        .data
+                        .primal()
+                        .or_else(|| crate::grade::dual_problem(&classifier.machine)) =>
             {
-                return solve_ordinary(primal, &Options::default())?.render(format, layout);
+                return solve_ordinary(problem, &Options::default())?.render(format, layout);
+            }
+            Worked::General(both)
+                if format == Format::Work
+                    && let Some(derived) = &both.1 =>
+            {
+                return Ok(general::transcript::transcript(&both.0, derived));
             }
             _ if format == Format::Work => return Err(Error::Option(UNMARKABLE.into())),
             Worked::Classifier(classifier) => {

@@ -188,7 +188,9 @@ pub fn run(arguments: Check) -> Result<ExitCode, Failure> {
         .point
         .clone()
         .map_or(if arguments.setup { Question::Setup } else { Question::Solve }, Question::Point);
-    let marker = Marker::new(&source.text, &question).map_err(explain)?;
+    let folder = source.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+    let data = tangency::data_file(&source.text).map(|name| files::read_text(&folder.join(name))).transpose()?;
+    let marker = Marker::with_data(&source.text, data.as_deref(), &question).map_err(explain)?;
     let submissions = if let [only] = &scripts[..] { vec![mark(&marker, only)] } else { mark_all(&marker, &scripts)? };
 
     let report = Report { marker: &marker, layout: &layout, hint: arguments.hint };

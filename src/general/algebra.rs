@@ -152,6 +152,10 @@ impl Tensor {
         self.0.keys().any(|frame| frame.vector.is_some())
     }
 
+    pub fn has_sums(&self) -> bool {
+        self.0.keys().any(|frame| frame.sums > 0)
+    }
+
     pub fn as_form(&self) -> Option<Form> {
         self.0.keys().all(|frame| *frame == Frame::default()).then(|| self.0.values().cloned().sum())
     }
@@ -178,6 +182,13 @@ impl Tensor {
 
     pub fn free_indices(&self) -> std::collections::BTreeSet<char> {
         self.names().iter().filter_map(|name| name.index).filter(char::is_ascii_lowercase).collect()
+    }
+
+    /// The factor without indices by which this is a multiple of `other`.
+    pub fn ratio(&self, other: &Tensor) -> Option<Form> {
+        let (frame, scalar) = other.0.first_key_value()?;
+        let factor = self.0.get(frame)?.divide(scalar)?;
+        (!factor.any_symbol(&mut |symbol| family(symbol).is_some()) && *self == other.scale(&factor)).then_some(factor)
     }
 
     pub fn plus(&self, other: &Tensor) -> Tensor {

@@ -1,7 +1,8 @@
 //! Reads the lines of a general problem: declarations, given numbers, the objective and the constraints.
 
 use super::algebra::Tensor;
-use super::read::{Read, expression, lex};
+use super::lex::lex;
+use super::read::{Read, expression};
 use super::{Declared, General, Row, Shape};
 use crate::number::Rat;
 use crate::syntax::{

@@ -39,7 +39,7 @@ fn length(general: &General, body: &Tensor) -> Option<String> {
 }
 
 /// Families of inequalities start from α, as in machine learning; the others from the notation's own letters.
-fn multipliers(general: &General, notation: &Notation) -> Option<Vec<Declared>> {
+pub fn multipliers(general: &General, notation: &Notation) -> Option<Vec<Declared>> {
     let mut chosen: Vec<Declared> = Vec::new();
     for row in &general.rows {
         let indexed = !row.body.free_indices().is_empty();
@@ -56,7 +56,7 @@ fn multipliers(general: &General, notation: &Notation) -> Option<Vec<Declared>> 
     Some(chosen)
 }
 
-fn lagrangian(general: &General, multipliers: &[Declared]) -> Option<Tensor> {
+pub fn lagrangian(general: &General, multipliers: &[Declared]) -> Option<Tensor> {
     general.rows.iter().zip(multipliers).try_fold(general.objective.clone(), |sum, (row, multiplier)| {
         let term = Tensor::named(multiplier, 'i').times(&row.body)?.scale(&general.goal.sign().into());
         Some(sum.plus(&if multiplier.indexed { term.summed('i')? } else { term }))
@@ -75,7 +75,7 @@ fn curvature(general: &General, gradient: &Tensor, variable: &Declared) -> Optio
     (definite && own == unit.scale(&k) && !Tensor::from(k.clone()).mentions(&variable.stem)).then_some((k, matrices))
 }
 
-fn is_free_of_variables(general: &General, tensor: &Tensor) -> bool {
+pub fn is_free_of_variables(general: &General, tensor: &Tensor) -> bool {
     general.variables.iter().all(|variable| !tensor.mentions(&variable.stem))
 }
 
@@ -102,7 +102,11 @@ fn stage(general: &General, current: &Tensor, variable: &Declared, earlier: &[St
 
 /// `None` if some variable is neither linear nor a definite quadratic.
 pub fn derive(general: &General, notation: &Notation) -> Option<Derived> {
-    let multipliers = multipliers(general, notation)?;
+    derive_with(general, multipliers(general, notation)?)
+}
+
+/// The same, with the given multiplier for each row.
+pub fn derive_with(general: &General, multipliers: Vec<Declared>) -> Option<Derived> {
     let (lagrangian, mut stages) = (lagrangian(general, &multipliers)?, Vec::<Stage>::new());
     while stages.len() < general.variables.len() {
         let current = stages.last().map_or(&lagrangian, |stage| &stage.rest);

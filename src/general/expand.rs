@@ -48,7 +48,7 @@ impl General {
     }
 
     /// The components of a scalar or a vector; `member` counts from zero.
-    fn components(&self, stem: &Symbol, member: Option<usize>) -> Read<Vec<Form>> {
+    pub(super) fn components(&self, stem: &Symbol, member: Option<usize>) -> Read<Vec<Form>> {
         let declared = self.declared(stem).ok_or(MISMATCH)?;
         if self.variables.iter().any(|variable| variable.stem == *stem) {
             let component = |k: Option<usize>| {
@@ -101,7 +101,7 @@ impl General {
     }
 
     /// The components of `tensor` for the member `i`.
-    fn evaluate(&self, tensor: &Tensor, i: Option<usize>) -> Read<Vec<Form>> {
+    pub(super) fn evaluate(&self, tensor: &Tensor, i: Option<usize>) -> Read<Vec<Form>> {
         let mut parts: Vec<Vec<Form>> = Vec::new();
         for (frame, scalar) in &tensor.0 {
             let count = if frame.sums > 0 { self.count()? } else { 1 };

@@ -4,13 +4,19 @@ mod algebra;
 mod declare;
 pub mod dual;
 mod expand;
-mod read;
+pub mod lex;
+pub mod read;
+mod rules;
+mod sample;
+pub mod transcript;
 pub mod view;
 
 use std::collections::BTreeMap;
 
-use algebra::Tensor;
+pub use algebra::Tensor;
 pub use declare::{is_general, read_general};
+pub use rules::Rules;
+pub use sample::Sample;
 
 use crate::normal::{Condition, Facts};
 use crate::number::Rat;
@@ -59,12 +65,12 @@ pub struct General {
 }
 
 impl General {
-    fn facts(&self) -> Facts {
+    pub fn facts(&self) -> Facts {
         Facts::default()
             .with(&self.positive.iter().map(|symbol| Condition::new(symbol.into(), Relation::Gt)).collect::<Vec<_>>())
     }
 
-    fn declared(&self, stem: &Symbol) -> Option<&Declared> {
+    pub fn declared(&self, stem: &Symbol) -> Option<&Declared> {
         self.variables.iter().chain(&self.parameters).find(|declared| declared.stem == *stem)
     }
 }

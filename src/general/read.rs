@@ -2,23 +2,18 @@
 //!
 //! ```text
 //! sum     = ("+" | "-")? term (("+" | "-") term)*
-//! term    = power ("*"? power | "/" power)*          sum_i takes the rest of its term
-//! power   = primary ("^" primary | "^T")*
+//! term    = power ("*"? power | "/" power)*          sum_i takes the rest of its term; u * v is an inner product
+//! power   = primary ("^2" | "^T" | "^-1")*
 //! primary = number | name | (sum) | dot(sum, sum) | norm(sum)^2 | ||sum||^2 | \frac primary primary
 //! ```
 
 use super::algebra::{Matrix, Tensor, transposed};
 use super::{General, Shape};
 use crate::normal::Form;
-use crate::syntax::{Expr, Kind, Symbol, Token, tokens};
+use crate::syntax::{Expr, Kind, Symbol, Token};
 
 const MOST_NESTING: usize = 32;
-#[rustfmt::skip]
-const SPELLINGS: [(&str, &str); 18] = [
-    (r"^{\top}", " TRANSPOSE "), (r"^\top", " TRANSPOSE "), ("^{T}", " TRANSPOSE "), ("^T", " TRANSPOSE "), ("ᵀ", " TRANSPOSE "),
-    ("'", " TRANSPOSE "), ("||", " BARS "), ("‖", " BARS "), (r"\|", " BARS "), (r"\sum", " sum"), ("∑", " sum"), ("Σ", " sum"),
-    (r"\langle", " dot("), (r"\rangle", ")"), ("⟨", " dot("), ("⟩", ")"), ("_{i=1}^{n}", "_i "), ("_{i=1}^n", "_i "),
-];
+const INDICES: [char; 3] = ['i', 'j', 'k'];
 
 pub type Read<T> = Result<T, String>;
 
@@ -33,11 +28,9 @@ enum Value {
 /// A value with its LaTeX.
 struct Written(Value, String);
 
-pub fn lex(text: &str) -> Read<Vec<Token>> {
-    let text = SPELLINGS.iter().fold(text.replace('ᵢ', "_i "), |text, (from, to)| text.replace(from, to));
-    let mut all = tokens(&text, 0..text.len()).map_err(|error| error.to_string())?;
-    all.retain(|token| token.kind != Kind::Gap && !token.is("\n"));
-    Ok(all)
+/// The index that a subscript is, if it is one.
+pub fn index(subscript: &str) -> Option<char> {
+    subscript.parse().ok().filter(|letter| INDICES.contains(letter))
 }
 
 /// A scalar or a column, and its LaTeX.
@@ -64,6 +57,17 @@ fn product(a: Value, b: Value) -> Read<Value> {
         (Value::Plain(a), Value::Matrices(k, m)) if let Some(by) = a.as_form() => Value::Matrices(by * k, m),
         _ => return Err("these shapes cannot be multiplied; write an inner product as `dot(u, v)` or `u^T v`".into()),
     })
+}
+
+fn inverse(value: Value) -> Option<Value> {
+    match value {
+        Value::Plain(number) => Some(Value::Plain(number.as_form()?.recip()?.into())),
+        Value::Matrices(k, matrices) if matrices.iter().all(|m| m.symmetric) => {
+            let inverses = matrices.into_iter().rev().map(|m| Matrix { inverse: !m.inverse, ..m });
+            Some(Value::Matrices(k.recip()?, inverses.collect()))
+        }
+        _ => None,
+    }
 }
 
 struct Reader<'a> {
@@ -127,7 +131,8 @@ impl Reader<'_> {
             let divides = self.take(|token| token.is("/"));
             let follows =
                 self.rest.first().is_some_and(Token::starts_operand) && !(self.in_bars && self.word() == Some("BARS"));
-            if !divides && !self.take(|token| token.is("*")) && !follows {
+            let has_dot = !divides && self.take(|token| token.is("*"));
+            if !divides && !has_dot && !follows {
                 return Ok(Written(value, latex));
             }
             let (start, Written(next, text)) = (self.rest, self.power()?);
@@ -151,6 +156,11 @@ impl Reader<'_> {
                     )?,
                     format!(r"\frac{{{latex}}}{{{bare}}}"),
                 );
+            } else if let (Value::Plain(a), Value::Plain(b), true) = (&value, &next, has_dot)
+                && a.is_vector()
+                && b.is_vector()
+            {
+                (value, latex) = (product(Value::Row(a.clone()), next)?, format!(r"{latex} \cdot {text}"));
             } else {
                 (value, latex) = (
                     product(value, next)?,
@@ -175,6 +185,9 @@ impl Reader<'_> {
                     Value::Plain(same) | Value::Row(same) => Value::Plain(same),
                     Value::Matrices(k, matrices) => Value::Matrices(k, transposed(&matrices)),
                 };
+            } else if self.word() == Some("INVERSE") && self.take(|_| true) {
+                (value, latex) =
+                    (inverse(value).ok_or("only a number or a definite matrix has an inverse")?, latex + "^{-1}");
             } else if self.take(|token| token.is("^")) {
                 self.square()?;
                 (value, latex) = (product(value.clone(), value)?, latex + "^2");
@@ -228,14 +241,12 @@ impl Reader<'_> {
                     format!(r"\frac{{{above}}}{{{below}}}"),
                 ))
             }
-            Kind::Word(stem, index) if stem == "sum" => {
-                let index = ['i', 'j']
-                    .into_iter()
-                    .find(|letter| *index == letter.to_string())
-                    .ok_or("write a sum as `sum_i` or `sum_j`")?;
+            Kind::Word(stem, subscript) if stem == "sum" => {
                 let Written(Value::Plain(body), latex) = self.term()? else {
                     return Err("only numbers and columns can be summed".into());
                 };
+                let tacit = body.free_indices().last().copied().filter(|_| subscript.is_empty());
+                let index = index(subscript).or(tacit).ok_or("write a sum as `sum_i` or `sum_j`")?;
                 Ok(Written(
                     Value::Plain(body.summed(index).ok_or("this has too many sums")?),
                     format!(r"\sum_{index} {latex}"),
@@ -272,14 +283,14 @@ impl Reader<'_> {
                     format!(r"\lVert {latex}\rVert^2"),
                 ))
             }
-            Kind::Word(stem, index) => self.name(stem, index),
+            Kind::Word(stem, subscript) => self.name(stem, subscript),
             _ => Err("a number, a name or `(` is missing".into()),
         }
     }
 
     /// A declared name, or declared letters in a row such as `Ax`.
     fn name(&self, stem: &str, subscript: &str) -> Read<Written> {
-        let index = ['i', 'j'].into_iter().find(|letter| subscript == letter.to_string());
+        let index = index(subscript);
         let symbol = Symbol::subscripted(stem, if index.is_some() { "" } else { subscript });
         let Some(declared) = self.general.declared(&symbol) else {
             (2..=3)

@@ -41,6 +41,11 @@ fn chain(Chain(matrices, vector): &Chain) -> String {
     matrices.iter().map(matrix).collect::<String>() + &name(vector)
 }
 
+/// A tensor in LaTeX, with the `leading` names first in each product.
+pub fn latex<'a>(tensor: &Tensor, leading: impl IntoIterator<Item = &'a Declared>) -> String {
+    Printer { leading: leading.into_iter().collect(), kernel: false }.tensor(tensor)
+}
+
 impl Printer<'_> {
     fn bracket(&self, (left, right): &(Name, Chain)) -> String {
         match right.0.is_empty() {

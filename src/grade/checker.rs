@@ -90,10 +90,17 @@ pub struct Checker<'a> {
 
 impl<'a> Checker<'a> {
     pub fn new(truth: &'a Truth, script: &'a Script, point: Option<Clause>) -> Checker<'a> {
-        let meaning = Meaning::new(&truth.program, script);
+        let meaning = Meaning::new(truth, script);
         let (convention, lagrangian_at, inferred_at) = budget::limited(SETUP_BUDGET, || convention(truth, &meaning));
-        let known = convention.multipliers.iter().map(|multiplier| multiplier.symbol.clone()).collect();
+        let mut known: BTreeSet<Symbol> =
+            convention.multipliers.iter().map(|multiplier| multiplier.symbol.clone()).collect();
         let mut premises = Premises::new(Rc::new(budget::limited(SETUP_BUDGET, || Kkt::new(truth, convention))));
+        if let Some(glossary) = &truth.glossary
+            && let Some(bias) = glossary.bias_equation(&truth.program, &premises.kkt)
+        {
+            known.insert(glossary.bias.clone());
+            premises.add(vec![vec![bias]]);
+        }
         let given_point = point.is_some();
         point.into_iter().for_each(|point| premises.assume(point));
         let root = Case { parent: 0, assumption: vec![Vec::new()], solutions: premises.solutions.clone() };
@@ -225,6 +232,9 @@ impl<'a> Checker<'a> {
                 Statement::Reject | Statement::Infeasible => Ok(self.rejection()),
                 Statement::NoOptimum(goal) => Ok(self.no_optimum(line, *goal)),
                 Statement::Optimum { goal, values, points } => self.optimum(line, *goal, values, points),
+                Statement::DualOptimum(values) if self.truth.glossary.is_some() => {
+                    self.optimum(line, None, values, &[])
+                }
                 Statement::DualOptimum(values) => self.dual_optimum(values),
                 Statement::Kkt(holds) => Ok(self.kkt_point(*holds)),
             };

@@ -114,6 +114,8 @@ impl<'a> Checker<'a> {
     ) -> Result<Mark, Mark> {
         let program = &self.truth.program;
         let goal = match (goal, program.goals()) {
+            // A machine's least primal value is its dual's greatest.
+            (_, &[goal]) if self.truth.glossary.is_some() && points.is_empty() => goal,
             (Some(goal), _) | (None, &[goal]) => goal,
             (None, _) => return Err(Note::new("hedged").marked(Status::Unread)),
         };

@@ -45,8 +45,7 @@ impl Checker<'_> {
 
     /// Whether the script defines a function of its multipliers anywhere.
     pub fn has_dual(&self) -> bool {
-        let chains = self.meaning.script.lines.iter().flat_map(|line| line.statements()).flat_map(Statement::chains);
-        chains.filter_map(|chain| self.meaning.head(chain)).any(|(_, parameters)| {
+        self.meaning.script.chains().filter_map(|chain| self.meaning.head(chain)).any(|(_, parameters)| {
             !parameters.is_empty() && parameters.iter().all(|symbol| !self.meaning.is_given(symbol))
         })
     }

@@ -59,6 +59,9 @@ pub fn convention(truth: &Truth, meaning: &Meaning) -> (Convention, Option<usize
                 .extend(meaning.conditions(chain).into_iter().flatten().filter(priced).map(|c| (line.number, c.form)));
         }
     }
+    if let Some(glossary) = &truth.glossary {
+        return (glossary.convention(program), None, None);
+    }
     let (numbers, forms): (Vec<usize>, Vec<Form>) = equations.into_iter().take(MOST_EQUATIONS).unzip();
     let (convention, first) = infer(program, &forms);
     match first {

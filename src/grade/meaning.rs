@@ -2,6 +2,7 @@
 
 use super::mark::{Mark, Note, Status};
 use super::region::Clause;
+use super::truth::Truth;
 use crate::model::Program;
 use crate::normal::{Condition, Form, Point};
 use crate::syntax::work::{Alternatives, Chain, Script, Side, Term};
@@ -44,7 +45,8 @@ pub fn agreement(left: &Form, right: &Form, side: &Side) -> Vec<Condition> {
 }
 
 impl<'a> Meaning<'a> {
-    pub fn new(program: &'a Program, script: &'a Script) -> Meaning<'a> {
+    pub fn new(truth: &'a Truth, script: &'a Script) -> Meaning<'a> {
+        let program = &truth.program;
         let objective = |name| Function {
             name,
             parameters: program.variables().to_vec(),
@@ -55,6 +57,26 @@ impl<'a> Meaning<'a> {
         let mut meaning = Meaning { program, script, functions: Vec::new() };
         let names = [Symbol::new("f")].into_iter().chain(program.problem.name.clone());
         meaning.functions = names.filter(|name| !meaning.is_given(name)).map(objective).collect();
+        if let Some(glossary) = &truth.glossary {
+            let constant = |(name, body): (Symbol, Form)| Function {
+                name,
+                parameters: Vec::new(),
+                body,
+                role: Role::Other,
+                tainted: false,
+            };
+            meaning.functions.extend(glossary.constants.iter().cloned().map(constant));
+            // The dual's objective goes by several names, L among them unless that has a multiplier.
+            let is_priced = |chain: &Chain| {
+                let is_new =
+                    |s: &&Symbol| !meaning.is_given(s) && meaning.named(s).is_none() && script.term(s).is_none();
+                meaning.head(chain).is_some_and(|(name, _)| name.name() == "L")
+                    && chain.sides[1].expr.symbols().iter().any(is_new)
+            };
+            let has_lagrangian = script.chains().any(is_priced);
+            let names = ["Q", "D", "g", "L_D"].into_iter().chain((!has_lagrangian).then_some("L"));
+            meaning.functions.extend(names.map(Symbol::new).map(objective));
+        }
         meaning
     }
 

@@ -17,6 +17,7 @@ mod diagnosis;
 mod dual;
 mod functions;
 mod inference;
+mod kernel;
 mod kkt;
 mod mark;
 mod meaning;
@@ -26,22 +27,23 @@ mod rejections;
 mod relations;
 mod report;
 mod signs;
+mod subject;
+mod sums;
 mod transcript;
 mod truth;
 mod witness;
 
 use checker::Checker;
+pub(crate) use kernel::dual_problem;
 use mark::{Mark, Note};
 pub use mark::{Mistake, Status, Verdict};
-use region::Clause;
 pub use report::Report;
+use subject::Subject;
 pub(crate) use transcript::transcript;
-use truth::Truth;
 
 use crate::Error;
-use crate::model::{Notation, Program};
 use crate::number::budget;
-use crate::syntax::work::{Script, Statement};
+use crate::syntax::work::{Script, texts};
 
 /// A longer script is not read.
 pub const MOST_BYTES: usize = 200_000;
@@ -63,9 +65,8 @@ pub enum Question {
 
 /// Marks any number of scripts on one problem, from any number of threads.
 pub struct Marker {
-    truth: Truth,
+    subject: Subject,
     question: Question,
-    point: Option<Clause>,
 }
 
 /// A marked script.
@@ -90,19 +91,13 @@ struct MarkedLine {
 impl Marker {
     /// Reads the problem. It is solved when a script first needs the answer.
     pub fn new(problem: &str, question: &Question) -> Result<Marker, Error> {
-        budget::limited(BUDGET, || {
-            let program = Program::new(crate::solution::read_scalar(problem)?, &Notation::default());
-            let truth = Truth::new(program.map_err(Error::Input)?);
-            let point = match question {
-                Question::Point(text) => Some(read_point(&truth.program, text).ok_or_else(|| {
-                    Error::Option(format!(
-                        "`{text}` is not a point of this problem; give a value for each variable, as in `(1, 2)`"
-                    ))
-                })?),
-                _ => None,
-            };
-            Ok(Marker { truth, question: question.clone(), point })
-        })
+        Marker::with_data(problem, None, question)
+    }
+
+    /// The same, given the content of the file that the problem's `data` line names; see [`data_file`](crate::data_file).
+    pub fn with_data(problem: &str, data: Option<&str>, question: &Question) -> Result<Marker, Error> {
+        let subject = budget::limited(BUDGET, || Subject::read(problem, data, question))?;
+        Ok(Marker { subject, question: question.clone() })
     }
 
     /// Marks the script `work`, which reports will call `file`.
@@ -111,18 +106,22 @@ impl Marker {
             let note = Note::new("long").with("lines", MOST_LINES).with("bytes", MOST_BYTES);
             return Submission { note: Some(note), ..Submission::unreadable(file, "") };
         }
-        let script = Script::read(work, &self.truth.program.problem);
-        let (lines, shortfall) = budget::limited(BUDGET, || {
-            let mut checker = Checker::new(&self.truth, &script, self.point.clone());
-            let marks = script.lines.iter().map(|line| MarkedLine {
-                line: line.number,
-                indent: line.indent,
-                text: line.text.clone(),
-                mark: checker.mark(line),
-            });
-            let lines: Vec<MarkedLine> = marks.collect();
-            let is_sound = lines.iter().all(|line| line.mark.status <= Status::Ok);
-            (lines, is_sound.then(|| checker.shortfall(&self.question)).flatten())
+        let is_sound = |lines: &[MarkedLine]| lines.iter().all(|line| line.mark.status <= Status::Ok);
+        let marked = |line, indent, text: &str, mark| MarkedLine { line, indent, text: text.into(), mark };
+        let (shortfall, lines) = budget::limited(BUDGET, || match &self.subject {
+            Subject::Scalar(truth, point) => {
+                let script = Script::read(work, &truth.program.problem);
+                let mut checker = Checker::new(truth, &script, point.clone());
+                let lines =
+                    Vec::from_iter(script.lines.iter().map(|l| marked(l.number, l.indent, &l.text, checker.mark(l))));
+                (is_sound(&lines).then(|| checker.shortfall(&self.question)).flatten(), lines)
+            }
+            Subject::Sums(problem) => {
+                let texts = texts(work, "L");
+                let mut checker = sums::Checker::new(problem, &texts);
+                let lines = Vec::from_iter(texts.iter().map(|l| marked(l.number, l.indent, &l.text, checker.mark(l))));
+                (is_sound(&lines).then(|| checker.shortfall(&self.question)).flatten(), lines)
+            }
         });
         let is_read = |line: &MarkedLine| !matches!(line.mark.status, Status::Remark | Status::Unread);
         let verdict = match lines.iter().map(|line| line.mark.status).max() {
@@ -135,20 +134,6 @@ impl Marker {
         };
         Submission { file: file.into(), verdict, lines, note: shortfall }
     }
-}
-
-fn read_point(program: &Program, text: &str) -> Option<Clause> {
-    let brackets = if text.contains('=') || text.trim_start().starts_with('(') { ["", ""] } else { ["(", ")"] };
-    let script = Script::read(&format!("case {}:", brackets.join(text)), &program.problem);
-    let [Statement::Case(assumption)] = script.lines.first()?.statements() else { return None };
-    let clause = meaning::Meaning::new(program, &script).clause(assumption).ok()?;
-    let [cell] = &region::Region::everything(program).and(&clause).cells[..] else { return None };
-    let is_placed = |variable| {
-        cell.values.get(variable).is_some_and(|value: &crate::normal::Form| {
-            !value.any_symbol(&mut |symbol| !program.problem.parameters.contains(symbol))
-        })
-    };
-    program.variables().iter().all(is_placed).then_some(clause)
 }
 
 impl Submission {

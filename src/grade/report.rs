@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use super::mark::Note;
-use super::{MarkedLine, Marker, Status, Submission, Verdict};
+use super::{MarkedLine, Marker, Status, Subject, Submission, Verdict};
+use crate::general::General;
 use crate::render::document;
 use crate::{Error, Format, Layout};
 
@@ -32,12 +33,19 @@ fn inert(text: &str) -> String {
 
 impl Report<'_> {
     fn problem(&self) -> Value {
-        let problem = &self.marker.truth.program.problem;
+        let problem = match &self.marker.subject {
+            Subject::Scalar(truth, _) => &truth.program.problem,
+            Subject::Sums(problem) => {
+                let General { title, goal, written, rows, .. } = &problem.general;
+                let constraints = Vec::from_iter(rows.iter().map(|row| &row.written));
+                return json!({"title": title, "goals": [goal], "objective": written, "constraints": constraints, "assumptions": []});
+            }
+        };
         let show =
             |c: &crate::syntax::Comparison| format!("{} {} {}", c.left.latex(), c.relation.latex(), c.right.latex());
         let [constraints, assumptions] =
             [&problem.constraints, &problem.assumptions].map(|all| Vec::from_iter(all.iter().map(show)));
-        json!({"goals": problem.goals, "objective": problem.objective.latex(), "constraints": constraints, "assumptions": assumptions})
+        json!({"title": problem.title, "goals": problem.goals, "objective": problem.objective.latex(), "constraints": constraints, "assumptions": assumptions})
     }
 
     /// The lines that may be shown. A hint stops at the first wrong one, since later marks could give the answer away.
@@ -131,8 +139,8 @@ impl Report<'_> {
     }
 
     fn page(&self, template: &str, mut context: Value, format: Format) -> Result<String, Error> {
-        context["title"] = json!(self.marker.truth.program.problem.title);
         (context["problem"], context["hint"]) = (self.problem(), self.hint.into());
+        context["title"] = context["problem"]["title"].clone();
         document(template, context, None, format, self.layout).map_err(Error::Option)
     }
 

@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use super::kernel::Glossary;
 use super::region::Region;
 use crate::derive::{Part, derive};
 use crate::model::{Answer, DualFunction, DualOptimum, Optimality, Outcome, Program};
@@ -13,13 +14,15 @@ pub struct Truth {
     pub program: Program,
     /// The points at which the problem is defined, for every allowed value of the parameters.
     pub domain: Region,
+    /// Present if the problem is the dual of a machine with a kernel.
+    pub glossary: Option<Glossary>,
     answers: [OnceLock<Vec<Answer>>; 2],
     dual_function: OnceLock<Option<DualFunction>>,
     dual_value: OnceLock<Option<Form>>,
 }
 
 /// Runs `work` outside the allowance of the script that happens to ask first.
-fn afresh<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+pub fn afresh<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     const STACK: usize = 8 << 20;
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(STACK).spawn_scoped(scope, work);
@@ -28,12 +31,13 @@ fn afresh<T: Send>(work: impl FnOnce() -> T + Send) -> T {
 }
 
 impl Truth {
-    pub fn new(program: Program) -> Truth {
+    pub fn new(program: Program, glossary: Option<Glossary>) -> Truth {
         let conditions = [&program.assumptions[..], &program.domain].concat();
         let domain = Region::everything(&program).with(&conditions);
         Truth {
             program,
             domain,
+            glossary,
             answers: Default::default(),
             dual_function: OnceLock::new(),
             dual_value: OnceLock::new(),

@@ -4,6 +4,9 @@ mod chains;
 mod scan;
 mod sentences;
 mod tidy;
+pub mod vocabulary;
+
+pub use scan::{closing, is_word, prose};
 
 use super::{Expr, Goal, Problem, Relation, Symbol};
 use crate::number::Rat;
@@ -76,37 +79,58 @@ pub struct Term {
     pub arguments: Vec<Expr>,
 }
 
+/// A line that is not blank, before it is read.
+pub struct Text {
+    pub number: usize,
+    pub text: String,
+    pub indent: usize,
+    /// What it may mean, cleared of markup. There is none if it is too long.
+    pub spellings: Vec<String>,
+}
+
+/// The lines of a script, in which a script ℒ stands for the letter `lagrangian`.
+pub fn texts(source: &str, lagrangian: &str) -> Vec<Text> {
+    let mut subject = String::new();
+    let lines = source.trim_start_matches('\u{feff}').lines().zip(1..).filter(|(text, _)| !text.trim().is_empty());
+    let text = |(text, number): (&str, usize)| Text {
+        number,
+        text: text.trim().chars().take(MOST_BYTES / 20).collect(),
+        indent: text.chars().take_while(|c| c.is_whitespace()).map(|c| if c == '\t' { 4 } else { 1 }).sum(),
+        spellings: if text.len() > MOST_BYTES { Vec::new() } else { tidy::spellings(text, &mut subject, lagrangian) },
+    };
+    lines.map(text).collect()
+}
+
 impl Script {
     pub fn read(source: &str, problem: &Problem) -> Script {
-        let texts: Vec<&str> = source.trim_start_matches('\u{feff}').lines().collect();
-        let mut subject = String::new();
-        let spellings: Vec<Vec<String>> = texts
-            .iter()
-            .map(|text| if text.len() > MOST_BYTES { Vec::new() } else { tidy::spellings(text, &mut subject, problem) })
-            .collect();
-        let mut reader = scan::Reader::new(problem, spellings.iter().flatten());
+        let texts = texts(source, if problem.variables.contains(&Symbol::new("L")) { "Λ" } else { "L" });
+        let mut reader = scan::Reader::new(problem, texts.iter().flat_map(|text| &text.spellings));
         let mut lines = Vec::new();
-        for (k, (text, spellings)) in texts.iter().zip(&spellings).enumerate() {
-            let blanks = text.chars().take_while(|c| c.is_whitespace());
+        for Text { number, text, indent, spellings } in texts {
             let mut line = Line {
-                number: k + 1,
-                text: text.trim().chars().take(MOST_BYTES / 20).collect(),
-                indent: blanks.map(|c| if c == '\t' { 4 } else { 1 }).sum(),
+                number,
+                text,
+                indent,
                 readings: Err("the line is too long".into()),
                 hedged: false,
                 opens_case: false,
                 differentiates: false,
             };
-            for spelling in spellings {
+            for spelling in &spellings {
                 match (reader.readings(spelling, &mut line), &mut line.readings) {
                     (Ok(more), Ok(readings)) => readings.extend(more),
                     (Err(_), Ok(_)) => {}
                     (first, unread) => *unread = first,
                 }
             }
-            lines.extend((!line.text.is_empty()).then_some(line));
+            lines.push(line);
         }
         Script { lines, terms: reader.terms }
+    }
+
+    /// The chains of every line's likeliest reading.
+    pub fn chains(&self) -> impl Iterator<Item = &Chain> {
+        self.lines.iter().flat_map(Line::statements).flat_map(Statement::chains)
     }
 
     /// What a placeholder stands for.

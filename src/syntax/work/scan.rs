@@ -3,17 +3,13 @@
 use std::collections::BTreeSet;
 
 use super::Term;
+use super::vocabulary::{NUMBERED, REJECTIONS, SHORT_WORDS};
 use crate::syntax::token::{Kind, Token};
 use crate::syntax::words::{Names, mark_keywords};
 use crate::syntax::{Expr, Problem, Symbol, lexer};
 
 /// Signs that problems do not use. Each becomes a mark.
 const SIGNS: &str = "±∓≈⇒∇∞'⋆?";
-/// Words that are never a product of letters.
-const SHORT_WORDS: [&str; 16] =
-    ["at", "or", "so", "if", "to", "as", "is", "by", "we", "no", "on", "of", "it", "be", "in", "ok"];
-/// Words after which a number is a reference.
-const NUMBERED: [&str; 9] = ["equation", "equations", "eq", "line", "step", "constraint", "condition", "part", "point"];
 
 pub struct Reader<'a> {
     pub problem: &'a Problem,
@@ -256,7 +252,7 @@ fn without_labels(tokens: Vec<Token>, text: &str) -> Vec<Token> {
         if is_reference || (apart && is_label && (leads || trails)) {
             at = end;
         } else if apart && is_aside {
-            kept.extend(inside.iter().filter(|t| is_word(t, &super::sentences::REJECTIONS)).cloned());
+            kept.extend(inside.iter().filter(|t| is_word(t, &REJECTIONS)).cloned());
             at = end;
         } else {
             kept.push(token.clone());

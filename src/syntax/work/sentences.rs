@@ -2,30 +2,11 @@
 
 use super::chains::{Source, is_link, linked_signs, places, quotient_readings, tuple};
 use super::scan::{Reader, beside, is_word, prose};
+use super::vocabulary::{CONNECTIVES, HEDGES, MAXIMA, MINIMA, OPENERS, REJECTIONS, RESTATEMENTS};
 use super::{Line, Side, Statement, term_index};
 use crate::syntax::token::{Kind, Token, split_outside};
 use crate::syntax::{Expr, Goal, Relation};
 
-const OPENERS: [&str; 10] = ["case", "subcase", "suppose", "assume", "try", "guess", "if", "when", "take", "at"];
-pub const REJECTIONS: [&str; 8] =
-    ["reject", "rejected", "contradiction", "impossible", "discard", "infeasible", "violated", "false"];
-const MINIMA: [&str; 5] = ["min", "minimum", "minima", "minimiser", "minimizer"];
-const MAXIMA: [&str; 5] = ["max", "maximum", "maxima", "maximiser", "maximizer"];
-const RESTATEMENTS: [&str; 6] = ["minimize", "minimise", "maximize", "maximise", "extremize", "extremise"];
-/// Words with which a relation may be denied, supposed or merely mentioned.
-#[rustfmt::skip]
-const HEDGES: [&str; 27] = [
-    "not", "no", "never", "cannot", "would", "could", "might", "may", "unless", "if", "when", "whether", "otherwise",
-    "else", "suppose", "assume", "try", "guess", "let", "consider", "for", "at", "local", "also", "other", "out", "case",
-];
-/// Words that may stand between or after assertions.
-#[rustfmt::skip]
-const CONNECTIVES: [&str; 46] = [
-    "so", "then", "thus", "hence", "therefore", "gives", "give", "giving", "yields", "implies", "means", "we", "get",
-    "have", "that", "which", "this", "it", "is", "the", "since", "because", "as", "by", "from", "with", "into", "in",
-    "constraint", "slackness", "complementary", "stationarity", "feasible", "ok", "holds", "true", "satisfied", "or",
-    "equation", "first", "second", "to", "subject to", "s.t.", "where", "but",
-];
 /// A longer sentence without mathematics is a remark, whatever its words.
 const MOST_WORDS: usize = 5;
 

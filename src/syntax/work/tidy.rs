@@ -1,7 +1,5 @@
 //! Clears a line of Markdown, list markers and comments, and gives each extra sign one spelling.
 
-use crate::syntax::{Problem, Symbol};
-
 /// Longer spellings come before those that they begin with.
 #[rustfmt::skip]
 const SPELLINGS: [(&str, &[&str]); 13] = [
@@ -24,7 +22,9 @@ const SPELLINGS: [(&str, &[&str]); 13] = [
 ];
 
 /// The texts that a line may mean. One that starts with `=` continues the `subject` of the line before.
-pub fn spellings(line: &str, subject: &mut String, problem: &Problem) -> Vec<String> {
+///
+/// A script ℒ becomes the letter `lagrangian`.
+pub fn spellings(line: &str, subject: &mut String, lagrangian: &str) -> Vec<String> {
     let mut text = line.split('#').next().unwrap_or_default().trim().to_owned();
     let is_bold = |(at, _): (usize, &str)| {
         text[..at].chars().next_back().is_none_or(char::is_whitespace) && !text[at + 2..].starts_with(' ')
@@ -39,7 +39,6 @@ pub fn spellings(line: &str, subject: &mut String, problem: &Problem) -> Vec<Str
             }
         }
     }
-    let lagrangian = if problem.variables.contains(&Symbol::new("L")) { "Λ" } else { "L" };
     for spelling in [r"\mathcal{L}", r"\mathcal L", r"\mathscr{L}", "ℒ", "𝓛"] {
         text = text.replace(spelling, lagrangian);
     }

@@ -1,0 +1,70 @@
+//! The problem that scripts are marked on.
+
+use super::meaning::Meaning;
+use super::region::{Clause, Region};
+use super::truth::Truth;
+use super::{Question, kernel, sums};
+use crate::Error;
+use crate::general::{is_general, read_general};
+use crate::model::{Notation, Program};
+use crate::normal::Form;
+use crate::syntax::work::{Script, Statement};
+use crate::syntax::{is_dataset, read_dataset, read_problem};
+use crate::verify::svm::Machine;
+
+pub enum Subject {
+    /// A problem in scalar variables, with the point that the question asks about.
+    Scalar(Box<Truth>, Option<Clause>),
+    /// A problem with vectors and sums, whose dual is asked for.
+    Sums(Box<sums::Problem>),
+}
+
+impl Subject {
+    pub fn read(source: &str, data: Option<&str>, question: &Question) -> Result<Subject, Error> {
+        let mut glossary = None;
+        let problem = if is_dataset(source) {
+            let data = read_dataset(source, data).map_err(Error::Input)?;
+            let posed = data.primal().or_else(|| {
+                let machine = Machine::new(data)?;
+                glossary = kernel::Glossary::new(&machine);
+                kernel::dual_problem(&machine)
+            });
+            posed.ok_or(Error::Option(crate::solution::UNMARKABLE.into()))?
+        } else if is_general(source) {
+            match (read_general(source).map_err(Error::Input)?, question) {
+                (general, _) if !general.given.is_empty() => crate::solution::expanded(&general)?,
+                (_, Question::Point(_)) => {
+                    return Err(Error::Option("a point needs numbers; add a `given` line for each parameter".into()));
+                }
+                (general, _) => return Ok(Subject::Sums(sums::Problem::new(general).into())),
+            }
+        } else {
+            read_problem(source).map_err(Error::Input)?
+        };
+        let truth = Truth::new(Program::new(problem, &Notation::default()).map_err(Error::Input)?, glossary);
+        let point = match question {
+            Question::Point(text) => Some(read_point(&truth, text).ok_or_else(|| {
+                Error::Option(format!(
+                    "`{text}` is not a point of this problem; give a value for each variable, as in `(1, 2)`"
+                ))
+            })?),
+            _ => None,
+        };
+        Ok(Subject::Scalar(truth.into(), point))
+    }
+}
+
+fn read_point(truth: &Truth, text: &str) -> Option<Clause> {
+    let program = &truth.program;
+    let brackets = if text.contains('=') || text.trim_start().starts_with('(') { ["", ""] } else { ["(", ")"] };
+    let script = Script::read(&format!("case {}:", brackets.join(text)), &program.problem);
+    let [Statement::Case(assumption)] = script.lines.first()?.statements() else { return None };
+    let clause = Meaning::new(truth, &script).clause(assumption).ok()?;
+    let [cell] = &Region::everything(program).and(&clause).cells[..] else { return None };
+    let is_placed = |variable| {
+        cell.values
+            .get(variable)
+            .is_some_and(|value: &Form| !value.any_symbol(&mut |symbol| !program.problem.parameters.contains(symbol)))
+    };
+    program.variables().iter().all(is_placed).then_some(clause)
+}

@@ -1,0 +1,292 @@
+//! Marks each line of a script about vectors and sums.
+
+use std::collections::BTreeMap;
+
+use super::Problem;
+use super::convention::{Convention, Dual};
+use super::premises::{Claim, Premises};
+use super::reading::{Chain, Sentence, Side, sentence, side};
+use crate::general::dual::is_free_of_variables;
+use crate::general::read::expression;
+use crate::general::{General, Tensor};
+use crate::grade::mark::{Mark, Mistake, Note, Status};
+use crate::syntax::Relation::{Eq, Le, Lt};
+use crate::syntax::work::Text;
+use crate::syntax::{Goal, Symbol, Token};
+
+pub struct Checker<'a> {
+    pub problem: &'a General,
+    texts: &'a [Text],
+    pub premises: Premises<'a>,
+    pub dual: Option<Dual>,
+    /// The line of the first Lagrangian, and its mark.
+    pub lagrangian: Option<(usize, Mark)>,
+    pub functions: BTreeMap<Symbol, Tensor>,
+    /// The goals of the problems that the script states in its multipliers.
+    pub goals: Vec<Goal>,
+    /// What the open case assumes, and its indentation.
+    case: Option<(usize, Vec<Claim>)>,
+    pub asserted: Vec<Claim>,
+    /// Wrong claims, and those that follow from them.
+    pub tainted: Vec<Claim>,
+    /// Wrong values of the Lagrangian or the dual function.
+    pub wrong_values: Vec<Tensor>,
+    /// How many claims came before the dual was last stated.
+    pub dual_at: Option<usize>,
+    /// Whether a premise may be missing, or the multipliers may be other than they are taken to be.
+    pub blind: bool,
+    pub has_mistake: bool,
+    /// The mark for a sign that was given before the Lagrangian, and does not fit it.
+    early_misfit: Mark,
+}
+
+pub fn unread(cause: String) -> Mark {
+    Note::new("unread").with("cause", cause).marked(Status::Unread)
+}
+
+fn read(general: &General, text: &Text) -> Result<Sentence, Mark> {
+    let spelling = text.spellings.first().ok_or_else(|| unread("the line is too long".into()))?;
+    sentence(general, spelling).map_err(unread)
+}
+
+/// The name and the formula of a Lagrangian, if the chain gives one.
+fn lagrangian<'c>(general: &General, chain: &'c Chain) -> Option<(Symbol, &'c [Token])> {
+    let Side::Function(name, arguments) = side(general, &chain.sides[0]) else { return None };
+    let is_variable = |name: &Symbol| general.variables.iter().any(|variable| variable.stem == *name);
+    let is_priced = arguments.iter().any(is_variable) && arguments.iter().any(|name| general.declared(name).is_none());
+    let is_named =
+        ["L", "L_P", "L_p"].contains(&name.name()) && (arguments.is_empty() || arguments.iter().any(is_variable));
+    ((is_named || is_priced) && chain.links.first() == Some(&Eq)).then(|| (name, &chain.sides[1][..]))
+}
+
+impl<'a> Checker<'a> {
+    pub fn new(problem: &'a Problem, texts: &'a [Text]) -> Checker<'a> {
+        let general = &problem.general;
+        let written = texts.iter().find_map(|text| {
+            let sentence = read(general, text).ok()?;
+            let (name, formula) = sentence.chains.iter().find_map(|chain| lagrangian(general, chain))?;
+            Some((text.number, name, Convention::read(general, formula)))
+        });
+        let (convention, name, lagrangian) = match written {
+            Some((line, name, Ok((convention, mark)))) => (convention, Some(name), Some((line, mark))),
+            Some((line, _, Err(cause))) => (Convention::usual(general), None, Some((line, unread(cause)))),
+            None => (Convention::usual(general), None, None),
+        };
+        let names = name.into_iter().flat_map(|name| [name, Symbol::new("L")]);
+        let functions = names.map(|name| (name, convention.lagrangian.clone())).collect();
+        let fits = lagrangian.as_ref().is_some_and(|(_, mark)| mark.status == Status::Ok);
+        let convention_is_open = !fits || convention.hidden().next().is_some();
+        let goal = |text| read(&convention.names, text).ok()?.chains.iter().find_map(|chain| chain.goal);
+        let after = texts.iter().filter(|text| lagrangian.as_ref().is_none_or(|(line, _)| text.number > *line));
+        Checker {
+            problem: general,
+            texts,
+            goals: after.filter_map(goal).collect(),
+            dual: convention.dual(general),
+            premises: Premises::new(problem, convention),
+            lagrangian,
+            functions,
+            case: None,
+            asserted: Vec::new(),
+            tainted: Vec::new(),
+            wrong_values: Vec::new(),
+            dual_at: None,
+            blind: convention_is_open,
+            has_mistake: false,
+            early_misfit: Mark::OK,
+        }
+    }
+
+    pub fn names(&self) -> &General {
+        &self.premises.convention.names
+    }
+
+    pub fn has_wrong_lagrangian(&self) -> bool {
+        self.lagrangian.as_ref().is_some_and(|(_, mark)| mark.status == Status::Wrong)
+    }
+
+    pub fn mark(&mut self, text: &Text) -> Mark {
+        let mark = read(self.names(), text).map_or_else(|mark| mark, |sentence| self.sentence(text, &sentence));
+        self.blind |= mark.status == Status::Unread && text.text.to_lowercase().starts_with("case");
+        self.has_mistake |= mark.status == Status::Wrong;
+        let is_later = self.lagrangian.as_ref().is_some_and(|(line, _)| text.number > *line);
+        if mark.status == Status::Ok && is_later && self.has_wrong_lagrangian() { Mark::FOLLOWS } else { mark }
+    }
+
+    fn sentence(&mut self, text: &Text, sentence: &Sentence) -> Mark {
+        if sentence.chains.is_empty() {
+            return Mark::REMARK;
+        }
+        self.case.take_if(|(indent, _)| text.indent <= *indent);
+        let mut assumed = self.case.clone().map_or(Vec::new(), |(_, assumed)| assumed);
+        let leading = if sentence.antecedents == 0 && sentence.supposes { 1 } else { sentence.antecedents };
+        let (before, after) = sentence.chains.split_at(leading);
+        let supposed =
+            before.iter().map(|chain| self.claims(chain)).collect::<Result<Vec<_>, _>>().map(|all| all.concat());
+        // `α_i > 0 ⇒ …` and `α_i = 0 ⇒ …` are about some i only.
+        let selects = |claim: &Claim| {
+            !claim.body.free_indices().is_empty()
+                && (claim.relation == Lt || claim.body.names().len() <= 2)
+                && !self.premises.proves(&[], claim)
+        };
+        let is_labelled = before.iter().any(|chain| !matches!(side(self.names(), &chain.sides[0]), Side::Value(_)));
+        let chains = match supposed {
+            Ok(claims) if sentence.supposes || (!is_labelled && claims.iter().any(selects)) => {
+                assumed.extend(claims);
+                after
+            }
+            Err(mark) if sentence.supposes => return mark,
+            _ => &sentence.chains[..],
+        };
+        if chains.is_empty() {
+            // Without indentation, the end of the case is not known.
+            let next = self.texts.iter().find(|next| next.number > text.number);
+            self.blind |= self.case.is_some() || next.is_none_or(|next| next.indent <= text.indent);
+            self.case = Some((text.indent, assumed.clone()));
+        }
+        let marks = chains.iter().map(|chain| self.chain(text, chain, &assumed).unwrap_or_else(|mark| mark));
+        match Vec::from_iter(marks).into_iter().fold(Mark::OK, Mark::and) {
+            Mark { status: Status::Wrong, .. } if sentence.hedged => Note::new("hedged").marked(Status::Unread),
+            mark => mark,
+        }
+    }
+
+    fn chain(&mut self, text: &Text, chain: &Chain, assumed: &[Claim]) -> Result<Mark, Mark> {
+        let is_early = self.lagrangian.as_ref().is_some_and(|(line, _)| text.number < *line);
+        if let Some((_, mark)) = self.lagrangian.clone().filter(|(line, _)| *line == text.number)
+            && lagrangian(self.problem, chain).is_some()
+        {
+            let mark = mark.and(self.early_misfit.clone());
+            let rest = Chain { sides: chain.sides[1..].to_vec(), links: chain.links[1..].to_vec(), goal: None };
+            return Ok(if mark.status == Status::Ok { self.rewritten(&rest)? } else { mark });
+        }
+        let head = side(self.names(), &chain.sides[0]);
+        if chain.goal.is_some() || matches!(head, Side::Function(..)) {
+            return self.function(chain);
+        }
+        let (mut mark, mut claims) = (Mark::OK, self.claims(chain)?);
+        if let Side::Slope(..) = head
+            && chain.links[0] == Eq
+            && !self.value(&chain.sides[1])?.is_zero()
+        {
+            claims.remove(0);
+            mark = self.derivative(chain)?;
+            if mark.status == Status::Wrong {
+                self.tainted.extend(claims);
+                return Ok(mark);
+            }
+        }
+        for claim in claims {
+            mark = match self.misfit(&claim) {
+                Some(misfit) if is_early => {
+                    self.early_misfit = misfit;
+                    mark
+                }
+                Some(misfit) if !self.has_mistake => mark.and(misfit),
+                Some(_) => mark.and(Mark::FOLLOWS),
+                None => mark.and(self.assertion(claim, assumed)),
+            };
+        }
+        Ok(mark)
+    }
+
+    pub fn value(&self, tokens: &[Token]) -> Result<Tensor, Mark> {
+        let function = |name: &Symbol| {
+            self.functions
+                .get(name)
+                .ok_or_else(|| Note::new("unknown").with("name", name.latex()).marked(Status::Undecided))
+        };
+        match side(self.names(), tokens) {
+            Side::Value(tokens) => Ok(expression(self.names(), tokens).map_err(unread)?.0),
+            Side::Function(name, _) => function(&name).cloned(),
+            Side::Slope(name, by, index) => {
+                let slope = self.names().declared(&by).and_then(|unknown| function(&name).ok()?.gradient(unknown));
+                function(&name).and(slope.map(|slope| slope.with_index('i', index)).ok_or(Mark::undecided("undefined")))
+            }
+        }
+    }
+
+    fn claims(&self, chain: &Chain) -> Result<Vec<Claim>, Mark> {
+        let values: Vec<Tensor> = chain.sides.iter().map(|tokens| self.value(tokens)).collect::<Result<_, _>>()?;
+        let claim = |(pair, &link): (&[Tensor], _)| {
+            let agree = pair[0].is_vector() == pair[1].is_vector() || pair.iter().any(Tensor::is_zero);
+            agree
+                .then(|| Claim::new(pair[0].minus(&pair[1]), link))
+                .ok_or_else(|| unread("a vector is compared with a number".into()))
+        };
+        values.windows(2).zip(&chain.links).map(claim).collect()
+    }
+
+    /// The mark for a sign that is the opposite of what the Lagrangian needs.
+    fn misfit(&self, claim: &Claim) -> Option<Mark> {
+        let (convention, opposite) = (&self.premises.convention, Claim::new(claim.body.scale(&(-1).into()), Le));
+        (claim.relation == Le && self.lagrangian.is_some()).then_some(())?;
+        let mut signed = convention.multipliers.iter().filter(|m| !self.problem.rows[m.row].equality);
+        let multiplier = signed
+            .find(|m| opposite.restates(&Claim::new(convention.price(m).scale(&(-1).into()), Le), self.problem))?;
+        let own = Tensor::named(&multiplier.declared, 'i');
+        let note = Note::new("sign")
+            .with("multiplier", convention.latex(&own))
+            .with("constraint", self.problem.rows[multiplier.row].written.as_str())
+            .with("right", if opposite.restates(&Claim::new(own, Le), self.problem) { r"\le 0" } else { r"\ge 0" });
+        Some(note.wrong(Mistake::Lagrangian))
+    }
+
+    fn assertion(&mut self, claim: Claim, assumed: &[Claim]) -> Mark {
+        if self.premises.proves(assumed, &claim) {
+            self.asserted.extend(assumed.is_empty().then_some(claim));
+            return Mark::OK;
+        }
+        let is_bound = claim.relation != Eq && is_free_of_variables(self.problem, &claim.body);
+        let follows = || {
+            self.tainted.iter().any(|wrong| claim.restates(wrong, self.problem))
+                || self.mistaken_rules().proves_zero(&claim.body)
+        };
+        if (is_bound && self.has_wrong_lagrangian()) || (!self.tainted.is_empty() && follows()) {
+            return Mark::FOLLOWS;
+        }
+        let mistake = self.diagnosis(&claim);
+        let mark = self.refutation(assumed, &claim, Note::new("instance"), mistake);
+        self.tainted.extend((mark.status == Status::Wrong && assumed.is_empty()).then_some(claim));
+        mark
+    }
+
+    /// The mark for a claim that was not proved.
+    pub fn refutation(&self, assumed: &[Claim], claim: &Claim, note: Note, mistake: Mistake) -> Mark {
+        let is_tainted = self.tainted.iter().any(|wrong| {
+            let mut shared = self.names().variables.iter().filter(|unknown| wrong.body.mentions(&unknown.stem));
+            wrong.relation == Eq && shared.any(|unknown| claim.body.mentions(&unknown.stem))
+        });
+        if self.blind || is_tainted {
+            return Mark::undecided(if self.has_mistake || is_tainted { "blind" } else { "doubt" });
+        }
+        self.premises
+            .counterexample(assumed, claim)
+            .map_or(Mark::undecided("open"), |point| note.with("point", point).wrong(mistake))
+    }
+
+    fn diagnosis(&self, claim: &Claim) -> Mistake {
+        let (multipliers, is_priced) =
+            (&self.premises.convention.multipliers, is_free_of_variables(self.problem, &claim.body));
+        let mut factors = multipliers
+            .iter()
+            .filter(|m| claim.body.substitute(&m.declared, &Tensor::default()).is_some_and(|rest| rest.is_zero()));
+        let factor = factors
+            .next()
+            .map(|m| (self.problem.rows[m.row].equality, claim.body.ratio(&Tensor::named(&m.declared, 'i')).is_some()));
+        match factor {
+            Some((true, true)) if claim.relation != Eq => Mistake::MultiplierSign,
+            _ if is_priced && self.dual_at.is_some() => Mistake::Dual,
+            Some((false, _)) if claim.relation == Eq && !claim.body.has_sums() => Mistake::Slackness,
+            _ if self
+                .problem
+                .rows
+                .iter()
+                .any(|row| !row.equality && claim.relation == Eq && claim.body.ratio(&row.body).is_some()) =>
+            {
+                Mistake::Slackness
+            }
+            _ => Mistake::Algebra,
+        }
+    }
+}

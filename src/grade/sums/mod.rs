@@ -1,0 +1,32 @@
+//! Marks the derivation of a dual for a problem with vectors and sums.
+//!
+//! Lines are proved in the algebra of `general`. They are refuted by the right derivative or term, or at a KKT point of
+//! a small instance.
+
+mod checker;
+mod convention;
+mod coverage;
+mod functions;
+mod premises;
+mod reading;
+
+use std::sync::OnceLock;
+
+pub use checker::Checker;
+
+use crate::general::{General, Sample};
+
+pub struct Problem {
+    pub general: General,
+    samples: OnceLock<Vec<Sample>>,
+}
+
+impl Problem {
+    pub fn new(general: General) -> Problem {
+        Problem { general, samples: OnceLock::new() }
+    }
+
+    fn samples(&self) -> &[Sample] {
+        self.samples.get_or_init(|| super::truth::afresh(|| Sample::all(&self.general)))
+    }
+}
