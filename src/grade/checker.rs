@@ -92,8 +92,7 @@ impl<'a> Checker<'a> {
     pub fn new(truth: &'a Truth, script: &'a Script, point: Option<Clause>) -> Checker<'a> {
         let meaning = Meaning::new(truth, script);
         let (convention, lagrangian_at, inferred_at) = budget::limited(SETUP_BUDGET, || convention(truth, &meaning));
-        let mut known: BTreeSet<Symbol> =
-            convention.multipliers.iter().map(|multiplier| multiplier.symbol.clone()).collect();
+        let mut known: BTreeSet<Symbol> = convention.symbols().collect();
         let mut premises = Premises::new(Rc::new(budget::limited(SETUP_BUDGET, || Kkt::new(truth, convention))));
         if let Some(glossary) = &truth.glossary
             && let Some(bias) = glossary.bias_equation(&truth.program, &premises.kkt)
@@ -216,9 +215,10 @@ impl<'a> Checker<'a> {
             let is_last = k + 1 == statements.len();
             let found = match statement {
                 Statement::Antecedent(all) if !self.is_an_open_alternative(all) => self.relations(line, all),
+                Statement::Case(all) if all.is_empty() => Ok(self.heading(line)),
                 Statement::Case(all) | Statement::Antecedent(all) => {
                     let clause = self.meaning.clause(all);
-                    let is_inline = !is_last && !line.text.to_lowercase().contains("case");
+                    let is_inline = !is_last && !line.names_place && !line.text.to_lowercase().contains("case");
                     self.open_case(line, clause.clone().unwrap_or(vec![Vec::new()]), is_inline);
                     self.scope_mut().blind |= clause.is_err();
                     clause.map(|_| Mark::OK)
@@ -248,11 +248,30 @@ impl<'a> Checker<'a> {
         mark
     }
 
+    /// A heading without an assumption takes it from the next line, if that chooses among the open alternatives.
+    fn heading(&mut self, line: &Line) -> Mark {
+        let assumption = self.after(line).next().and_then(|next| match next.statements().first()? {
+            Statement::Relations(all) | Statement::Antecedent(all) => self.meaning.clause(all).ok(),
+            _ => None,
+        });
+        let assumption = assumption.filter(|clause| self.is_offered(clause));
+        self.open_case(line, assumption.clone().unwrap_or(vec![Vec::new()]), false);
+        self.scope_mut().blind |= assumption.is_none();
+        assumption.map_or(Note::new("heading").marked(Status::Unread), |_| Mark::OK)
+    }
+
     fn close_cases(&mut self, line: &Line) {
         let concludes = line.statements().iter().any(|s| s.is_conclusion() && !matches!(s, Statement::Infeasible));
+        let is_elsewhere = |all| {
+            self.meaning
+                .clause(all)
+                .is_ok_and(|clause| self.is_offered(&clause) && !self.premises().solutions.proves(&clause))
+        };
+        let moves_on = line.opens_case
+            || (line.names_place && matches!(line.statements(), [Statement::Antecedent(all), ..] if is_elsewhere(all)));
         while self.scopes.len() > 1 {
             let Scope { indent, extent, .. } = *self.scope();
-            let continues = extent == Extent::Flat && line.indent == indent && !line.opens_case && !concludes;
+            let continues = extent == Extent::Flat && line.indent == indent && !moves_on && !concludes;
             if line.indent > indent || continues {
                 break;
             }
@@ -260,7 +279,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn open_case(&mut self, line: &Line, assumption: Clause, is_inline: bool) {
+    pub fn open_case(&mut self, line: &Line, assumption: Clause, is_inline: bool) {
         let is_indented = self.after(line).next().is_some_and(|next| next.indent > line.indent);
         let mut scope = self.scope().clone();
         scope.premises.assume(assumption.clone());
@@ -280,7 +299,7 @@ impl<'a> Checker<'a> {
 
     /// Goes on under another Lagrangian. What was derived under the old one may use its letters, and is forgotten.
     pub fn adopt(&mut self, convention: Convention) {
-        self.known.extend(convention.multipliers.iter().map(|multiplier| multiplier.symbol.clone()));
+        self.known.extend(convention.symbols());
         let kkt = Rc::new(Kkt::new(self.truth, convention));
         for scope in &mut self.scopes {
             let old = std::mem::replace(&mut scope.premises, Premises::new(kkt.clone()));

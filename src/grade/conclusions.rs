@@ -203,7 +203,12 @@ impl<'a> Checker<'a> {
         let places: Vec<Region> =
             if claim.points.is_empty() { self.places_with(claim, region) } else { exact().collect() };
         let sign = places.iter().find_map(|place| self.broken_constraint(place));
-        if let Some(mark) = sign.or_else(|| places.iter().find_map(|place| self.wrong_sign(place, claim.goal))) {
+        if let Some(mark) = sign.or_else(|| {
+            places
+                .iter()
+                .filter(|_| program.goals().contains(&claim.goal))
+                .find_map(|place| self.wrong_sign(place, claim.goal))
+        }) {
             return mark;
         }
         let miscalculated = exact().find_map(|place| match agrees(&place, &program.objective) {
@@ -228,7 +233,12 @@ impl<'a> Checker<'a> {
             claim.values.iter().flat_map(|(form, side)| agreement(&program.objective, form, side)).collect();
         let is_sound = !self.kkt().points.with(&level).with(&self.kkt().signs_for(self.truth, claim.goal)).is_empty();
         let is_leaf = |k: &usize| self.cases.iter().skip(1).all(|case| case.parent != *k);
-        let solved = (0..self.cases.len()).filter(is_leaf).filter_map(|k| self.cases[k].solutions.with(&level).point());
+        // Without cases or lines about every variable, the working has no point in view.
+        let is_mentioned = |variable| self.asserted.iter().flatten().flatten().any(|c| c.form.mentions(variable));
+        let is_worked = self.cases.len() > 1 || program.variables().iter().all(is_mentioned);
+        let solved = (0..self.cases.len())
+            .filter(|k| is_worked && is_leaf(k))
+            .filter_map(|k| self.cases[k].solutions.with(&level).point());
         let points = solved.chain(self.evaluations.iter().cloned()).filter(|_| !is_sound);
         let is_whole = |point: &Point| program.variables().iter().all(|variable| point.contains_key(variable));
         let place = |point: Point| {
@@ -303,7 +313,10 @@ impl<'a> Checker<'a> {
     /// Whether a false conclusion comes from never having reached the optimum.
     fn oversight(&self, answer: &Answer) -> Mistake {
         let points = answer.outcome.points();
-        if points.is_empty() || points.iter().any(|point| self.reaches(point, &answer.when)) {
+        if points.is_empty()
+            || !self.truth.program.goals().contains(&answer.goal)
+            || points.iter().any(|point| self.reaches(point, &answer.when))
+        {
             Mistake::WrongConclusion
         } else {
             Mistake::MissingCase

@@ -6,6 +6,7 @@ use super::truth::Truth;
 use super::witness::Decision;
 use crate::model::{Program, Test};
 use crate::normal::{Condition, Form, Point};
+use crate::number::Rat;
 use crate::syntax::Relation::{Gt, Le, Lt};
 use crate::syntax::Symbol;
 
@@ -27,6 +28,8 @@ pub struct Convention {
     pub scale: Option<Form>,
     /// Whether the Lagrangian rises (1) or falls (−1) with the objective.
     pub direction: i64,
+    /// Each slack variable s, with its equation g + s² = 0. The Lagrangian above is without them.
+    pub slacks: Vec<(Symbol, Condition)>,
 }
 
 /// The symbols of `form` that are not the problem's.
@@ -50,6 +53,20 @@ pub fn split(program: &Program, form: &Form, symbols: &[Symbol]) -> Option<(Form
     let zeros: Point = symbols.iter().map(|symbol| (symbol.clone(), 0.into())).collect();
     terms.iter().all(|term| !term.mentions_any(symbols)).then_some(())?;
     Some((program.facts.substitute(form, &zeros).ok()?, terms))
+}
+
+/// The Lagrangian without its terms k·μ·s², and the s, μ and k of each.
+fn without_slacks(program: &Program, written: &Form) -> (Form, Vec<(Symbol, Symbol, Rat)>) {
+    let (mut lagrangian, mut slacks) = (written.clone(), Vec::new());
+    for slack in foreign(program, written) {
+        if let Some([rest, linear, square]) = lagrangian.polynomial_in(&slack).as_deref()
+            && let Some(owner) = square.primitive().as_symbol().filter(|_| linear.is_zero())
+        {
+            slacks.push((slack, owner.clone(), square.content()));
+            lagrangian = rest.clone();
+        }
+    }
+    (lagrangian, slacks)
 }
 
 /// Whether `form` is, throughout `region`, a multiple of the objective or of its logarithm, square or exponential.
@@ -86,6 +103,7 @@ impl Convention {
             multipliers: Vec::new(),
             scale: Some(1.into()),
             direction: 1,
+            slacks: Vec::new(),
         }
     }
 
@@ -93,10 +111,29 @@ impl Convention {
         self.multipliers.iter().find(|multiplier| multiplier.symbol == *symbol)
     }
 
+    /// The multipliers and the slack variables.
+    pub fn symbols(&self) -> impl Iterator<Item = Symbol> {
+        self.multipliers.iter().map(|m| &m.symbol).chain(self.slacks.iter().map(|(slack, _)| slack)).cloned()
+    }
+
     /// Checks a written Lagrangian against the problem.
-    pub fn read(truth: &Truth, lagrangian: &Form) -> Result<Convention, Mark> {
-        let others = || (1..truth.program.equalities().len()).find_map(|k| Convention::fit(truth, lagrangian, k).ok());
-        Convention::fit(truth, lagrangian, 0).or_else(|mark| others().ok_or(mark))
+    pub fn read(truth: &Truth, written: &Form) -> Result<Convention, Mark> {
+        let (lagrangian, slacks) = without_slacks(&truth.program, written);
+        let others = || (1..truth.program.equalities().len()).find_map(|k| Convention::fit(truth, &lagrangian, k).ok());
+        let mut convention = Convention::fit(truth, &lagrangian, 0).or_else(|mark| others().ok_or(mark))?;
+        for (slack, owner, weight) in slacks {
+            let multiplier = convention.of(&owner).ok_or(Mark::undecided("nonlinear"))?;
+            let term = &multiplier.term + Form::from(&slack) * Form::from(&slack).scale(&weight);
+            let is_equality = truth.program.constraints[multiplier.constraint].equality;
+            if is_equality || i64::from(weight.signum()) != multiplier.sign * convention.direction {
+                let note = Note::new("term").with("multiplier", owner.latex()).with("written", truth.latex(&term));
+                return Err(note
+                    .with("constraint", truth.constraint(multiplier.constraint))
+                    .wrong(Mistake::Lagrangian));
+            }
+            convention.slacks.push((slack, zero(term)));
+        }
+        Ok(convention)
     }
 
     /// Variables that are absent are taken to be substituted by the equalities, from the `first` unused one on.
@@ -150,7 +187,7 @@ impl Convention {
             _ => Mark::undecided("open"),
         })?;
         multipliers.iter_mut().for_each(|multiplier| multiplier.sign *= direction);
-        Ok(Convention { lagrangian: lagrangian.clone(), multipliers, scale, direction })
+        Ok(Convention { lagrangian: lagrangian.clone(), multipliers, scale, direction, slacks: Vec::new() })
     }
 }
 

@@ -49,10 +49,18 @@ impl Checker<'_> {
         if matches!(found, Witness::None) { rest.witness() } else { found }
     }
 
+    /// Whether the objective was evaluated at every feasible solution of the KKT equations, such as every corner.
+    fn compares_all_candidates(&self) -> bool {
+        let (variables, kkt) = (self.truth.program.variables(), &self.scopes[0].premises.kkt);
+        let rest = |rest: Region, seen| rest.without(&[at(variables, seen)]);
+        self.evaluations.len() > 1
+            && self.evaluations.iter().fold(kkt.solutions.with(&kkt.inequalities), rest).is_empty()
+    }
+
     /// The next move, unless the work answers the question.
     pub fn shortfall(&self, question: &Question) -> Option<Note> {
         let (truth, program) = (self.truth, &self.truth.program);
-        if !self.has_working {
+        if !self.has_working && !self.compares_all_candidates() {
             return Some(Note::new(if self.concluded.is_empty() { "start" } else { "bare" }));
         }
         match question {

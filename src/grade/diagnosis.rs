@@ -146,7 +146,7 @@ impl Checker<'_> {
     /// Whether the line is an attempt at a stationarity condition, of which some are still to be written.
     fn is_stationarity(&self, line: &Line, failing: &[&Condition]) -> bool {
         let program = &self.truth.program;
-        let is_priced = |c: &Condition| c.relation == Eq && !foreign(program, &c.form).is_empty();
+        let is_priced = |c: &Condition| c.relation == Eq && !self.meaning.prices(&c.form).is_empty();
         let earlier =
             self.scope().written.iter().flatten().flatten().filter(|c| is_priced(c) && !self.is_slackness(&c.form));
         let is_labelled = line.differentiates && line.statements().len() == 1 && self.peak.is_none();

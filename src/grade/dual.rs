@@ -46,7 +46,8 @@ impl Checker<'_> {
     /// Whether the script defines a function of its multipliers anywhere.
     pub fn has_dual(&self) -> bool {
         self.meaning.script.chains().filter_map(|chain| self.meaning.head(chain)).any(|(_, parameters)| {
-            !parameters.is_empty() && parameters.iter().all(|symbol| !self.meaning.is_given(symbol))
+            !parameters.is_empty()
+                && parameters.iter().all(|symbol| !self.meaning.is_given(symbol) && !self.meaning.curve.has(symbol))
         })
     }
 
@@ -67,7 +68,8 @@ impl Checker<'_> {
         let head = |chain: &Chain| {
             let (name, parameters) = meaning.head(chain)?;
             let role = meaning.function(&name, 0).map(|function| function.role);
-            let are_multipliers = parameters.iter().all(|symbol| !meaning.is_given(symbol));
+            let are_multipliers =
+                parameters.iter().all(|symbol| !meaning.is_given(symbol) && !meaning.curve.has(symbol));
             let is_dual = match role {
                 _ if !parameters.is_empty() => are_multipliers && role != Some(Role::Objective),
                 Some(Role::Lagrangian | Role::Dual) => true,

@@ -20,7 +20,7 @@ impl Checker<'_> {
         {
             return Some(self.first_lagrangian(name, parameters, body, chain));
         }
-        let variables = self.truth.program.variables();
+        let variables = &[self.truth.program.variables(), &self.meaning.curve.parameters].concat();
         let is_new =
             !self.known.contains(&name) && (!parameters.is_empty() || name.name().starts_with(char::is_uppercase));
         let role = self.meaning.function(&name, 0).map(|function| function.role).or(is_new.then_some(Role::Other))?;
@@ -37,7 +37,7 @@ impl Checker<'_> {
                 Some(self.later_lagrangian(name, body, &forms))
             }
             (Role::Objective | Role::Reduced, Some(body))
-                if forms.last() == Some(&body) && foreign(&self.truth.program, &body).is_empty() =>
+                if forms.last() == Some(&body) && self.meaning.prices(&body).is_empty() =>
             {
                 let function = Function { name, parameters: own(&body), body, role: Role::Reduced, tainted: false };
                 self.reduced_objective(function, &forms)
@@ -45,7 +45,7 @@ impl Checker<'_> {
             (Role::Other, body) if self.meaning.function(&name, parameters.len()).is_none() => {
                 let body = body.unwrap_or(forms[0].clone());
                 let function = Function { name, parameters: own(&body), body, role, tainted: false };
-                let is_optimised = function.parameters.len() < variables.len()
+                let is_optimised = function.parameters.len() < self.truth.program.variables().len()
                     && self.meaning.script.differentiates(&function.name)
                     && self.kkt().convention.multipliers.is_empty();
                 if is_optimised {
@@ -61,7 +61,8 @@ impl Checker<'_> {
 
     /// Whether all the forms are one function on `region`.
     pub fn identical(&self, forms: &[Form], region: &Region, mistake: Mistake) -> Mark {
-        let compare = |pair: &[Form]| match region.equates(&pair[0], &pair[1]) {
+        let curve = &self.meaning.curve;
+        let compare = |pair: &[Form]| match region.equates(&curve.algebraic(&pair[0]), &curve.algebraic(&pair[1])) {
             Decision::Proved => Mark::OK,
             Decision::Open => Mark::undecided("open"),
             Decision::Refuted(point) => Note::new("differs")
@@ -128,14 +129,21 @@ impl Checker<'_> {
     fn reduced_objective(&mut self, mut function: Function, forms: &[Form]) -> Option<Mark> {
         let (truth, program) = (self.truth, &self.truth.program);
         let surface = self.premises().within_cases(&truth.domain.with(&self.kkt().equalities));
-        let first = match as_objective(program, &forms[0], &surface) {
+        let surface = surface.with(&self.definitions);
+        let algebraic = Vec::from_iter(forms.iter().map(|form| self.meaning.curve.algebraic(form)));
+        if algebraic.iter().any(|form| form.any_symbol(&mut |s| self.meaning.curve.has(s) && !self.known.contains(s))) {
+            return Some(Mark::undecided("doubt"));
+        }
+        // A machine with a kernel is marked as its dual, whose objective is the dual function.
+        let mistake = if truth.glossary.is_some() { Mistake::Dual } else { Mistake::Algebra };
+        let first = match as_objective(program, &algebraic[0], &surface) {
             Ok(_) => Mark::OK,
-            Err(_) => self.identical(&[program.objective.clone(), forms[0].clone()], &surface, Mistake::Algebra),
+            Err(_) => self.identical(&[program.objective.clone(), forms[0].clone()], &surface, mistake),
         };
-        let mut mark = first.and(self.identical(forms, &surface, Mistake::Algebra));
+        let mut mark = first.and(self.identical(forms, &surface, mistake));
         if mark.status != Status::Ok {
             // Earlier lines may have fixed more than the equalities do.
-            let claim = vec![forms.iter().map(|form| zero(form - &program.objective)).collect()];
+            let claim = vec![algebraic.iter().map(|form| zero(form - &program.objective)).collect()];
             let lines = self.premises().derived.iter().fold(surface, |region, clause| region.and(clause));
             if !lines.is_empty() && lines.proves(&claim) {
                 mark = Mark::OK;
@@ -183,10 +191,10 @@ impl Checker<'_> {
             !(written.is_zero() && is_last) && self.differentiated.insert((term.function.clone(), term.by[0].clone()));
         // `df/dx = 2λx` is an equation, and so is `dL/dx = 0`.
         let is_equation = (is_last && written.is_zero())
-            || (!matches!(function.role, Role::Lagrangian | Role::Dual) && !foreign(program, &written).is_empty());
-        let is_placed = |form: &Form| {
-            form.is_constant() || (function.role != Role::Dual && !form.mentions_any(program.variables()))
-        };
+            || (!matches!(function.role, Role::Lagrangian | Role::Dual) && !self.meaning.prices(&written).is_empty());
+        let (curve, variables) = (&self.meaning.curve, [program.variables(), &self.meaning.curve.parameters].concat());
+        let is_placed =
+            |form: &Form| form.is_constant() || (function.role != Role::Dual && !form.mentions_any(&variables));
         let is_value =
             is_placed(&written) && !is_placed(&right) && (!is_first || self.scopes.len() > 1 || self.given_point);
         if !is_equation && !is_value {
@@ -194,12 +202,15 @@ impl Checker<'_> {
             if right != written && !program.kinks.is_empty() {
                 region = region.with(&self.orthant());
             }
+            let sides = [&right, &written].map(|form| curve.algebraic(form));
+            let equates = |region: &Region| region.equates(&sides[0], &sides[1]);
+            if !curve.parameters.is_empty() {
+                region = region.with(&self.definitions);
+            }
             let with_lines =
                 || self.premises().derived.iter().fold(region.clone(), |region, clause| region.and(clause));
-            let decision = match region.equates(&right, &written) {
-                Decision::Refuted(_)
-                    if !is_first && matches!(with_lines().equates(&right, &written), Decision::Proved) =>
-                {
+            let decision = match equates(&region) {
+                Decision::Refuted(_) if !is_first && matches!(equates(&with_lines()), Decision::Proved) => {
                     Decision::Proved
                 }
                 decision => decision,
@@ -221,8 +232,8 @@ impl Checker<'_> {
         let vanishes = term.by.len() == 1
             && chain.links.iter().all(|link| *link == Relation::Eq)
             && chain.sides.last().is_some_and(|side| side.expr.is_zero());
-        let is_primal = term.by[0].as_ref().is_none_or(|by| program.variables().contains(by));
-        let claim = vec![zero(right)];
+        let is_primal = term.by[0].as_ref().is_none_or(|by| variables.contains(by));
+        let claim = vec![zero(curve.algebraic(&right))];
         match function.role {
             _ if !vanishes => {}
             _ if function.tainted => self.scope_mut().premises.tainted.push(vec![claim]),

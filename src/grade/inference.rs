@@ -54,7 +54,7 @@ pub fn convention(truth: &Truth, meaning: &Meaning) -> (Convention, Option<usize
             {
                 meaning.functions.push(Function { name, parameters, body, role: Role::Other, tainted: false });
             }
-            let priced = |c: &Condition| c.relation == Relation::Eq && !foreign(program, &c.form).is_empty();
+            let priced = |c: &Condition| c.relation == Relation::Eq && !meaning.prices(&c.form).is_empty();
             equations
                 .extend(meaning.conditions(chain).into_iter().flatten().filter(priced).map(|c| (line.number, c.form)));
         }

@@ -44,11 +44,13 @@ impl Kkt {
             |indices: Vec<usize>| Vec::from_iter(indices.into_iter().map(|i| program.condition(Test::Constraint(i))));
         let smooth =
             truth.domain.with(&Vec::from_iter((0..program.kinks.len()).map(|k| program.condition(Test::Kink(k)))));
+        let slacks = convention.slacks.iter().map(|(_, equation)| equation.clone());
+        let equalities = conditions(program.equalities()).into_iter().chain(slacks).collect();
         let mut kkt = Kkt {
             convention,
             hidden,
             stationarity: lagrangian.gradient(program.variables()).into_iter().map(zero).collect(),
-            equalities: conditions(program.equalities()),
+            equalities,
             inequalities: conditions(program.inequalities()),
             slackness: Vec::new(),
             signs: Vec::new(),

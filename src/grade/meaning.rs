@@ -1,5 +1,6 @@
 //! The forms and conditions that a script's expressions stand for, given the functions that it has defined.
 
+use super::curve::Curve;
 use super::mark::{Mark, Note, Status};
 use super::region::Clause;
 use super::truth::Truth;
@@ -33,6 +34,7 @@ pub struct Meaning<'a> {
     pub program: &'a Program,
     pub script: &'a Script,
     pub functions: Vec<Function>,
+    pub curve: Curve,
 }
 
 /// `left = right`, to within the rounding of the right side.
@@ -54,7 +56,8 @@ impl<'a> Meaning<'a> {
             role: Role::Objective,
             tainted: false,
         };
-        let mut meaning = Meaning { program, script, functions: Vec::new() };
+        let mut meaning = Meaning { program, script, functions: Vec::new(), curve: Curve::default() };
+        meaning.curve = Curve::find(&meaning);
         let names = [Symbol::new("f")].into_iter().chain(program.problem.name.clone());
         meaning.functions = names.filter(|name| !meaning.is_given(name)).map(objective).collect();
         if let Some(glossary) = &truth.glossary {
@@ -82,6 +85,11 @@ impl<'a> Meaning<'a> {
 
     pub fn is_given(&self, symbol: &Symbol) -> bool {
         self.program.variables().contains(symbol) || self.program.problem.parameters.contains(symbol)
+    }
+
+    /// The symbols of a form that may be multipliers.
+    pub fn prices(&self, form: &Form) -> Vec<Symbol> {
+        form.symbols().into_iter().filter(|symbol| !self.is_given(symbol) && !self.curve.has(symbol)).collect()
     }
 
     /// The latest function of this name that takes so many arguments. Those of a Lagrangian may be cut short.
@@ -188,7 +196,7 @@ impl<'a> Meaning<'a> {
                 _ => vec![Condition::new(&forms[k] - &forms[k + 1], *link)],
             });
         }
-        Ok(conditions)
+        Ok(conditions.into_iter().flat_map(|condition| self.curve.conditions(condition)).collect())
     }
 
     pub fn clause(&self, alternatives: &Alternatives) -> Result<Clause, Mark> {

@@ -11,8 +11,10 @@
 
 mod checker;
 mod conclusions;
+mod contradictions;
 mod convention;
 mod coverage;
+mod curve;
 mod diagnosis;
 mod dual;
 mod functions;

@@ -155,7 +155,11 @@ impl Premises {
         let is_proved = |decision: &Decision| matches!(decision, Decision::Proved);
         let by_lines = || Premises { assumed: Vec::new(), ..self.clone() }.by_subsets(truth, &[], claim);
         let is_step = || self.by_substitution(truth, claim) || (!self.assumed.is_empty() && is_proved(&by_lines()));
-        if !is_proved(&decision) && is_step() { Decision::Proved } else { decision }
+        // The parts of a line may come from different premises, and contradict each other.
+        let parts = conjuncts(claim);
+        let by_parts =
+            || parts.len() > 1 && parts.iter().all(|part| is_proved(&self.despite_contradiction(truth, part)));
+        if !is_proved(&decision) && (is_step() || by_parts()) { Decision::Proved } else { decision }
     }
 
     fn by_all(&self, truth: &Truth, claim: &Clause) -> Decision {
@@ -209,7 +213,18 @@ impl Premises {
 
     /// Whether the claim follows from the tainted lines and premises that agree with them.
     pub fn follows(&self, truth: &Truth, claim: &Clause) -> Decision {
-        self.by_subsets(truth, &self.tainted, claim)
+        let decision = self.by_subsets(truth, &self.tainted, claim);
+        // A slip may contradict the case that it is made in, or leave the domain.
+        let outside_cases = || Premises { assumed: Vec::new(), ..self.clone() }.by_subsets(truth, &self.tainted, claim);
+        let alone = |line: &Clause| {
+            let region = Region::everything(&truth.program).and(&equations(line));
+            !region.is_empty() && region.proves(claim)
+        };
+        let is_excused = || {
+            self.tainted.last().is_some_and(alone)
+                || (!self.assumed.is_empty() && matches!(outside_cases(), Decision::Proved))
+        };
+        if !matches!(decision, Decision::Proved) && is_excused() { Decision::Proved } else { decision }
     }
 
     fn by_subsets(&self, truth: &Truth, first: &[Clause], claim: &Clause) -> Decision {
@@ -233,7 +248,7 @@ fn kept_if_possible(region: Region, clause: &Clause) -> Region {
 }
 
 /// Adds each clause that can hold, going round from the `first`.
-fn rotated(start: &Region, clauses: &[Clause], first: usize) -> Region {
+pub fn rotated(start: &Region, clauses: &[Clause], first: usize) -> Region {
     clauses[first..].iter().chain(&clauses[..first]).fold(start.clone(), kept_if_possible)
 }
 

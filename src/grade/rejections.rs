@@ -1,11 +1,10 @@
-//! Contradictions, and the rejection of cases.
+//! The rejection of cases.
 
 use super::checker::Checker;
 use super::convention::Multiplier;
 use super::mark::{Mark, Mistake, Note, Status};
-use super::region::{Clause, at, zero};
-use super::witness::{Decision, Witness};
-use crate::normal::{Condition, Form};
+use super::region::at;
+use super::witness::Witness;
 use crate::syntax::Relation::Eq;
 use crate::syntax::work::{Line, Statement};
 
@@ -14,54 +13,6 @@ impl Checker<'_> {
         let rejects =
             |line: &Line| line.statements().iter().any(|s| matches!(s, Statement::Reject | Statement::Infeasible));
         rejects(line) || self.after(line).next().is_some_and(rejects)
-    }
-
-    /// Whether a claim that can never hold is the contradiction that the premises lead to.
-    pub fn is_contradiction(&self, line: &Line, claim: &Clause) -> bool {
-        let premises = self.premises();
-        let possible = |c: &&Condition| c.relation == Eq && !self.truth.domain.with(&[(*c).clone()]).is_empty();
-        let equations: Clause = claim.iter().map(|all| all.iter().filter(possible).cloned().collect()).collect();
-        let has_false_equation = claim.iter().flatten().any(|c| c.relation == Eq && !possible(&c));
-        let is_empty = match has_false_equation {
-            true => premises.solutions.is_empty(),
-            false => premises.points.is_empty() && self.is_rejected_next(line),
-        };
-        is_empty
-            && (self.truth.domain.and(&equations).is_empty()
-                || matches!(premises.decide(self.truth, &equations), Decision::Proved))
-    }
-
-    /// An equation with no real solution, such as y² = −4, must still be the one that the last lines give.
-    pub fn impossible_equation(&self, claim: &Clause) -> Mark {
-        let (truth, premises) = (self.truth, self.premises());
-        let is_impossible = |form: &Form| !form.is_constant() && truth.domain.with(&[zero(form.clone())]).is_empty();
-        let mut equations = claim.iter().flatten().filter(|c| c.relation == Eq);
-        let Some(written) = equations.find(|c| is_impossible(&c.form)).filter(|_| claim.len() == 1) else {
-            return Mark::OK;
-        };
-        let mut rival = None;
-        for (region, is_recent) in
-            premises.recent(truth).map(|r| (r, true)).chain(premises.subsets(truth).map(|r| (r, false)))
-        {
-            for cell in &region.cells {
-                let reduced = |c: &Condition| {
-                    cell.facts().substitute(&c.form, &cell.values).ok().filter(|form| !form.is_constant())
-                };
-                let Some(own) = reduced(written) else { continue };
-                for image in premises.equations().filter_map(reduced).filter(|image| image.symbols() == own.symbols()) {
-                    let (given, claimed) = (image.factors(), own.factors());
-                    if given.is_empty() || claimed.is_empty() || given.iter().any(|factor| claimed.contains(factor)) {
-                        return Mark::OK;
-                    }
-                    rival = rival.or(Some(image).filter(|image| is_recent && is_impossible(image)));
-                }
-            }
-        }
-        match rival {
-            Some(_) if !premises.tainted.is_empty() => Mark::FOLLOWS,
-            Some(right) => Note::new("image").with("right", truth.latex(&right)).wrong(Mistake::Algebra),
-            None => Mark::OK,
-        }
     }
 
     /// A case may be rejected if it holds no KKT point, or if its values were found and it holds no optimum.

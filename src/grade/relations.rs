@@ -2,6 +2,7 @@
 
 use super::checker::Checker;
 use super::convention::{foreign, ratio};
+use super::curve;
 use super::inference::MULTIPLIERS;
 use super::mark::{Mark, Mistake, Note, Status};
 use super::meaning::Role;
@@ -80,6 +81,11 @@ impl Checker<'_> {
     /// Whether what stands before an arrow is one of several alternatives that are still open.
     pub fn is_an_open_alternative(&self, alternatives: &Alternatives) -> bool {
         let Ok(claim) = self.meaning.clause(alternatives) else { return false };
+        self.is_offered(&claim) && !matches!(self.premises().decide(self.truth, &claim), Decision::Proved)
+    }
+
+    /// Whether each condition is about a side of slackness, a written factor or a written alternative.
+    pub fn is_offered(&self, claim: &Clause) -> bool {
         let program = &self.truth.program;
         let slackness = self.kkt().signed(self.truth).flat_map(|m| [Form::from(&m.symbol), m.term.clone()]);
         let written = self.scope().written.iter().flat_map(|clause| {
@@ -92,11 +98,14 @@ impl Checker<'_> {
         let offered: Vec<Form> = slackness.chain(written).collect();
         let is_offered = |c: &Condition| offered.iter().any(|form| ratio(program, &c.form, form).is_some());
         claim.iter().flatten().all(is_offered)
-            && !matches!(self.premises().decide(self.truth, &claim), Decision::Proved)
     }
 
     pub fn assertion(&mut self, line: &Line, alternatives: &Alternatives, claim: &Clause) -> Mark {
+        let was_known = self.known.clone();
         if let Some(mark) = self.introduction(claim).or_else(|| self.declared_signs(line, alternatives, claim)) {
+            return mark;
+        }
+        if let Some(mark) = self.parametrisation(line, &was_known) {
             return mark;
         }
         let (truth, premises) = (self.truth, self.premises());
@@ -106,7 +115,7 @@ impl Checker<'_> {
             .flatten()
             .any(|chain| self.meaning.functions_in(chain).any(|f| f.role != Role::Lagrangian));
         if is_absurd && !evaluates && self.is_contradiction(line, claim) {
-            return self.impossible_equation(claim);
+            return self.impossible_equation(claim).and(self.false_numbers(claim));
         }
         let point = match premises.decide(truth, claim) {
             Decision::Proved => {
@@ -188,7 +197,7 @@ impl Checker<'_> {
                 || (first.form.mentions_any(program.variables()) && !MULTIPLIERS.contains(&symbol.parts().0)))
             && first.form.derivative(&symbol).is_constant();
         if !defines {
-            let note = Note::new("unknown").with("name", Expr::from(&symbol).latex());
+            let note = Note::new("unknown").with("name", curve::angle_of(&symbol).unwrap_or(symbol).latex());
             return Some(note.marked(Status::Undecided));
         }
         self.known.insert(symbol);

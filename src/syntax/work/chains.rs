@@ -4,7 +4,7 @@ use super::scan::{Reader, beside, closing, is_word};
 use super::{Alternatives, Chain, Side, Term, term_index};
 use crate::number::Rat;
 use crate::syntax::token::{Kind, Token, split_outside};
-use crate::syntax::{Expr, Relation, grammar};
+use crate::syntax::{Expr, Relation, Symbol, grammar};
 
 /// The most signs `±` in one alternative.
 const MOST_SIGNS: usize = 6;
@@ -158,17 +158,17 @@ impl Reader<'_> {
     fn chains(&mut self, tokens: &[Token], source: Source) -> Result<Vec<Chain>, String> {
         self.note_definition(tokens);
         let tokens = self.with_calls(tokens, source, 0)?;
-        let width = |at: usize| match tokens[at].is("∇") {
-            true => Some(self.problem.variables.len()),
-            false => tuple(&tokens[at..]).map(|(parts, _)| parts.len()).filter(|&n| n > 1),
-        };
-        let widths: Vec<usize> = (0..tokens.len()).filter_map(width).collect();
+        let width = |at: usize| tuple(&tokens[at..]).map(|(parts, _)| parts.len()).filter(|&n| n > 1);
+        let mut widths: Vec<usize> = (0..tokens.len()).filter_map(width).collect();
+        // The gradient of a Lagrangian may go on to its multipliers.
+        let is_whole = widths.first() == Some(&self.coordinates().count());
+        widths.extend((!is_whole && tokens.iter().any(|token| token.is("∇"))).then_some(self.problem.variables.len()));
         if widths.windows(2).any(|pair| pair[0] != pair[1]) {
             return Err("the tuples differ in length".into());
         }
         let mut chains = Vec::new();
         for k in 0..widths.first().copied().unwrap_or(1) {
-            let component = self.component(&tokens, k);
+            let component = if widths.is_empty() { tokens.clone() } else { self.component(&tokens, k, widths[0]) };
             let pieces = split_outside(&component, is_link);
             // In `g(λ) = inf L = …` the middle only says what g is.
             let is_extremum = |part: &[Token]| part.first().is_some_and(|first| first.is("⌊"));
@@ -239,19 +239,29 @@ impl Reader<'_> {
         Ok(replaced)
     }
 
-    /// The tokens with each tuple and gradient replaced by its component `k`.
-    fn component(&mut self, tokens: &[Token], k: usize) -> Vec<Token> {
+    /// The variables, and then the script's own symbols.
+    fn coordinates(&self) -> impl Iterator<Item = &Symbol> {
+        let own = self.operands.iter().filter(|symbol| !self.is_given(symbol) && term_index(symbol).is_none());
+        self.problem.variables.iter().chain(own)
+    }
+
+    /// The tokens with each tuple, gradient and vector of this `width` replaced by its component `k`.
+    fn component(&mut self, tokens: &[Token], k: usize, width: usize) -> Vec<Token> {
         let (mut component, mut at) = (Vec::new(), 0);
         while let Some(token) = tokens.get(at) {
             if let Some(name) = tokens.get(at + 1).and_then(Token::symbol).filter(|_| token.is("∇")) {
                 let plain = Term { function: name.clone(), by: Vec::new(), arguments: Vec::new() };
                 let mut term = term_index(name).map_or(plain, |index| self.terms[index].clone());
-                term.by.push(self.problem.variables.get(k).cloned());
+                term.by.push(self.coordinates().nth(k).cloned());
                 component.push(beside(token, self.placeholder(term)));
                 at += 1;
             } else if let Some((parts, end)) = tuple(&tokens[at..]).filter(|(parts, _)| parts.len() > 1) {
                 component.extend([token].into_iter().chain(parts[k]).chain([&tokens[at + end]]).cloned());
                 at += end;
+            } else if let Some(parts) =
+                token.symbol().map(|name| self.components(name)).filter(|parts| parts.len() == width)
+            {
+                component.push(beside(token, Kind::Leaf((&parts[k]).into())));
             } else {
                 component.push(token.clone());
             }

@@ -3,6 +3,7 @@
 mod chains;
 mod scan;
 mod sentences;
+mod shorthand;
 mod tidy;
 pub mod vocabulary;
 
@@ -29,12 +30,15 @@ pub struct Line {
     pub hedged: bool,
     /// Whether it opens a case, even one that could not be read.
     pub opens_case: bool,
+    /// Whether it starts with words such as `On the boundary`, so that its first relation may be a case.
+    pub names_place: bool,
     /// Whether it names a derivative, if only as a label.
     pub differentiates: bool,
 }
 
 #[derive(Clone, Debug)]
 pub enum Statement {
+    /// A heading such as `Case 1:` has no alternatives.
     Case(Alternatives),
     Relations(Alternatives),
     /// What comes before an arrow: an assertion, or the case that the rest of the line is about.
@@ -114,6 +118,7 @@ impl Script {
                 readings: Err("the line is too long".into()),
                 hedged: false,
                 opens_case: false,
+                names_place: false,
                 differentiates: false,
             };
             for spelling in &spellings {

@@ -83,6 +83,35 @@ fn differential(tokens: &[Token]) -> Option<(Symbol, usize)> {
     }
 }
 
+/// Counts the tokens of `^2` or `²`.
+fn square(tokens: &[Token]) -> Option<usize> {
+    let end = closing(tokens.get(1..)?).filter(|_| tokens[0].is("^"))?;
+    (end <= 2 && tokens[1 + end / 2].kind == Kind::Leaf(2.into())).then_some(end + 2)
+}
+
+/// Applies a reader inside any braces, and counts those too.
+fn braced(tokens: &[Token], read: impl Fn(&[Token]) -> Option<(Symbol, usize)>) -> Option<(Symbol, usize)> {
+    let open = usize::from(tokens.first()?.is("{"));
+    let (symbol, length) = read(&tokens[open..])?;
+    (open == 0 || tokens.get(length + 1)?.is("}")).then_some((symbol, length + 2 * open))
+}
+
+/// Reads `d^2f`, and counts its tokens.
+fn second_differential(tokens: &[Token]) -> Option<(Symbol, usize)> {
+    braced(tokens, |tokens| {
+        let power = square(tokens.get(1..)?).filter(|_| is_word(&tokens[0], &["d"]))?;
+        Some((Symbol::new(prose(tokens.get(power + 1)?)?), power + 2))
+    })
+}
+
+/// Reads `dx^2`, and counts its tokens.
+fn squared_differential(tokens: &[Token]) -> Option<(Symbol, usize)> {
+    braced(tokens, |tokens| {
+        let (by, length) = differential(tokens)?;
+        Some((by, length + square(&tokens[length..])?))
+    })
+}
+
 impl<'a> Reader<'a> {
     pub fn new<'t>(problem: &'a Problem, texts: impl Iterator<Item = &'t String>) -> Reader<'a> {
         let mut names = Names::default();
@@ -134,6 +163,10 @@ impl<'a> Reader<'a> {
                 {
                     tokens.push(beside(token, Kind::Mark('⋆')))
                 }
+                // `L(x, y; λ)`.
+                Kind::Mark(';') if written == ";" && tokens.iter().map(Token::nesting).sum::<i32>() > 0 => {
+                    tokens.push(beside(token, Kind::Mark(',')))
+                }
                 Kind::Mark('\n') => tokens.push(beside(token, Kind::Mark(';'))),
                 Kind::Mark('\'') if tokens.last().is_some_and(|last| prose(last).is_some()) => {
                     tokens.push(word("not"));
@@ -143,7 +176,7 @@ impl<'a> Reader<'a> {
             }
             at += 1;
         }
-        Ok(without_labels(self.without_layout(tokens), text))
+        Ok(without_labels(self.without_shorthand(self.without_layout(tokens)), text))
     }
 
     /// The symbols that a word is made of, unless it is prose.
@@ -185,7 +218,8 @@ impl<'a> Reader<'a> {
             };
             let function = Symbol::new(function);
             let is_name = by.starts_with(char::is_alphabetic) && !["min", "max"].contains(&by.as_str());
-            (is_name && self.functions.contains(&function)).then_some(())?;
+            let is_constraint = ["g", "h"].contains(&function.name()) && self.problem.variables.contains(&named(&by));
+            (is_name && (is_constraint || self.functions.contains(&function))).then_some(())?;
             let index = tokens.get(1).filter(|next| next.is_number() && touch(&tokens[0], next));
             let index = index.and_then(|next| if let Kind::Leaf(n) = &next.kind { Some(n.to_string()) } else { None });
             let letters: Vec<Symbol> = by.chars().map(|c| Symbol::new(&c.to_string())).collect();
@@ -196,7 +230,14 @@ impl<'a> Reader<'a> {
                 length,
             ))
         };
-        quotient().or_else(subscripted)
+        let second = || {
+            let stacked = usize::from(tokens[0].kind == Kind::Frac);
+            let (function, above) = second_differential(&tokens[stacked..])?;
+            (stacked == 1 || tokens.get(above)?.is("/")).then_some(())?;
+            let (by, below) = squared_differential(tokens.get(above + 1..)?)?;
+            (!self.is_given(&Symbol::new("d"))).then(|| (term(function, vec![by.clone(), by]), above + below + 1))
+        };
+        quotient().or_else(second).or_else(subscripted)
     }
 
     /// Drops alignment and the stars of optimal values. A gap between two formulas separates them.

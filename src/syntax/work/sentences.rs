@@ -2,7 +2,7 @@
 
 use super::chains::{Source, is_link, linked_signs, places, quotient_readings, tuple};
 use super::scan::{Reader, beside, is_word, prose};
-use super::vocabulary::{CONNECTIVES, HEDGES, MAXIMA, MINIMA, OPENERS, REJECTIONS, RESTATEMENTS};
+use super::vocabulary::{CONNECTIVES, HEDGES, MAXIMA, MINIMA, OPENERS, PLACES, REJECTIONS, RESTATEMENTS};
 use super::{Line, Side, Statement, term_index};
 use crate::syntax::token::{Kind, Token, split_outside};
 use crate::syntax::{Expr, Goal, Relation};
@@ -33,6 +33,13 @@ fn trimmed(mut tokens: &[Token]) -> &[Token] {
         tokens = rest;
     }
     tokens
+}
+
+/// Without an ending such as `, and -∞ otherwise`.
+fn without_otherwise(tokens: &[Token]) -> &[Token] {
+    let infinity = tokens.iter().position(|token| token.is("∞")).filter(|_| has(tokens, &["otherwise", "else"]));
+    let end = infinity.and_then(|at| tokens[..at].iter().rposition(|token| token.is(",;")));
+    end.filter(|&end| !tokens[end..].iter().any(is_link)).map_or(tokens, |end| trimmed(&tokens[..end]))
 }
 
 /// Marks each `inf` or `min` that follows `=`, so that its side of the chain is passed over.
@@ -66,8 +73,9 @@ impl Reader<'_> {
         let spellings = quotient_readings(&tokens);
         let all = roundings
             .flat_map(|from| spellings.iter().map(move |tokens| (tokens, Source { text, rounded_from: from })));
-        let (read, unread): (Vec<_>, Vec<_>) =
-            all.map(|(tokens, source)| self.statements(trimmed(tokens), source, line)).partition(Result::is_ok);
+        let (read, unread): (Vec<_>, Vec<_>) = all
+            .map(|(tokens, source)| self.statements(without_otherwise(trimmed(tokens)), source, line))
+            .partition(Result::is_ok);
         if read.is_empty() { unread } else { read }.into_iter().collect()
     }
 
@@ -89,7 +97,11 @@ impl Reader<'_> {
                 line.opens_case = true;
                 self.case(&tokens[at + usize::from(prose(&tokens[at]).is_some())..], source, line)
             }
-            _ => self.assertions(tokens, source, line),
+            _ => {
+                let opening = tokens.iter().take_while(|token| prose(token).is_some());
+                line.names_place = tokens.iter().any(is_link) && opening.into_iter().any(|word| is_word(word, &PLACES));
+                self.assertions(tokens, source, line)
+            }
         }
     }
 
@@ -110,7 +122,10 @@ impl Reader<'_> {
         }
         let assumption = match link {
             Some(_) => self.alternatives(trimmed(head), source)?,
-            None => self.alternatives(&self.naming_point(head).ok_or("the case states no assumption")?, source)?,
+            None => match self.naming_point(head) {
+                Some(point) => self.alternatives(&point, source)?,
+                None => return Ok(vec![Statement::Case(Vec::new())]),
+            },
         };
         Ok([vec![Statement::Case(assumption)], self.assertions(trimmed(rest), source, line)?].concat())
     }
@@ -184,7 +199,15 @@ impl Reader<'_> {
         let ends_run = |token: &Token| token.is(":.⇒") || (prose(token).is_some() && !is_word(token, &["or"]));
         let (mut statements, mut opener) = (Vec::new(), None::<&Token>);
         let mut hedged = has(tokens, &HEDGES) || tokens.iter().any(|token| token.is("?"));
-        for (run, end) in split_outside(tokens, ends_run) {
+        for (mut run, end) in split_outside(tokens, ends_run) {
+            // In `MRS = y/x = 2` the word only labels the rest.
+            if let [first, rest @ ..] = run
+                && first.kind == Kind::Relation(Relation::Eq)
+                && opener.and_then(prose).is_some()
+                && split_outside(rest, |token| token.is(",;"))[0].0.iter().any(is_link)
+            {
+                (run, opener, hedged) = (rest, None, true);
+            }
             let is_word_at = |word: Option<&Token>, edge: Option<&Token>| {
                 word.zip(edge).is_some_and(|(word, edge)| {
                     let touches = word.span.end == edge.span.start || edge.span.end == word.span.start;
@@ -200,7 +223,9 @@ impl Reader<'_> {
                     return Err(format!("`{word}` is neither a function nor a name in this problem"));
                 }
                 let alternatives = self.alternatives(trimmed(run), source)?;
-                let leads = statements.is_empty() && end.is_some_and(|end| end.is("⇒:") || is_word(end, &["gives"]));
+                let is_heading = line.names_place || (end.is_none() && source.text.trim_end().ends_with(':'));
+                let leads = statements.is_empty()
+                    && (is_heading || end.is_some_and(|end| end.is("⇒:") || is_word(end, &["gives"])));
                 statements.push(if leads {
                     Statement::Antecedent(alternatives)
                 } else {
@@ -237,6 +262,15 @@ impl Reader<'_> {
         value = &value[value.iter().take_while(|token| prose(token).is_some()).count()..];
         value = trimmed(&value[..value.iter().position(|token| prose(token).is_some()).unwrap_or(value.len())]);
         let mut values = Vec::new();
+        // `f = 2 is the minimum`.
+        if let Some(is) = before.iter().position(|token| is_word(token, &["is"])).filter(|_| rest.is_empty())
+            && let Some((last, _)) =
+                split_outside(&before[..is], |token| token.is(",;:⇒") || prose(token).is_some()).pop()
+            && last.first().and_then(Token::symbol).is_some_and(|name| self.functions.contains(name))
+            && let Some(link) = last.iter().rposition(|token| token.kind == Kind::Relation(Relation::Eq))
+        {
+            values.push(self.side(&last[link + 1..], false, source)?);
+        }
         if tuple(value).is_some_and(|(parts, _)| parts.len() > 1) {
             place = value;
         } else if !value.is_empty() && (copula.is_some() || value.iter().any(Token::is_number)) {

@@ -2,7 +2,7 @@
 
 /// Longer spellings come before those that they begin with.
 #[rustfmt::skip]
-const SPELLINGS: [(&str, &[&str]); 13] = [
+const SPELLINGS: [(&str, &[&str]); 14] = [
     ("⇒", &[
         "<==>", "<=>", "==>", "=>", "-->", "->", "→", "⟶", "⟹", "⇔", "⟺", "∴", r"\Longrightarrow", r"\Rightarrow",
         r"\Longleftrightarrow", r"\Leftrightarrow", r"\rightarrow", r"\implies", r"\iff", r"\therefore", r"\to ",
@@ -16,6 +16,7 @@ const SPELLINGS: [(&str, &[&str]); 13] = [
     ("∞", &[r"\infty", "infinity"]),
     ("'", &[r"^{\prime}", r"^\prime", "′", "’"]),
     ("⋆", &[r"^{\star}", r"^\star", r"^{\ast}", r"^\ast", "^{*}", "^*"]),
+    ("||", &["‖", r"\|", r"\lVert", r"\rVert"]),
     (" or ", &[r"\lor", r"\vee", "∨"]),
     (" and ", &[r"\land", r"\wedge", "∧"]),
     ("", &[r"\boxed", r"\item", r"\checkmark", r"\ldots", r"\dots", "...", "…", "`", "✓", "✔", "\""]),

@@ -26,3 +26,8 @@ pub const SHORT_WORDS: [&str; 16] =
 /// Words after which a number is a reference.
 pub const NUMBERED: [&str; 9] =
     ["equation", "equations", "eq", "line", "step", "constraint", "condition", "part", "point"];
+/// Words that say which part of the feasible set the next lines are about.
+#[rustfmt::skip]
+pub const PLACES: [&str; 12] = [
+    "boundary", "interior", "inside", "edge", "side", "rim", "along", "active", "inactive", "binding", "tight", "slack",
+];

@@ -1,0 +1,112 @@
+//! Lines that can never hold. Contradictory premises excuse only the contradiction that they lead to.
+
+use super::checker::Checker;
+use super::mark::{Mark, Mistake, Note};
+use super::premises::rotated;
+use super::region::{Cell, Clause, Region, each, zero};
+use super::witness::Decision;
+use crate::normal::{Condition, Form};
+use crate::syntax::Relation::{Eq, Ne};
+use crate::syntax::work::Line;
+
+/// The ways in which an equation is likely to be scaled: as it stands, in whole numbers, or solved for a term.
+fn scalings(form: &Form) -> Vec<Form> {
+    let whole = form.cleared();
+    let solved = whole.terms().iter().map(|(_, coefficient)| whole.scale(&coefficient.recip()));
+    solved.chain([form.clone(), whole.primitive(), whole.clone()]).collect()
+}
+
+fn image(cell: &Cell, form: &Form) -> Option<Form> {
+    cell.facts().substitute(form, &cell.values).ok()
+}
+
+impl Checker<'_> {
+    /// Whether a claim that can never hold is the contradiction that the premises lead to.
+    pub fn is_contradiction(&self, line: &Line, claim: &Clause) -> bool {
+        let premises = self.premises();
+        let possible = |c: &&Condition| c.relation == Eq && !self.truth.domain.with(&[(*c).clone()]).is_empty();
+        let equations: Clause = claim.iter().map(|all| all.iter().filter(possible).cloned().collect()).collect();
+        let has_false_equation = claim.iter().flatten().any(|c| c.relation == Eq && !possible(&c));
+        let is_empty = match has_false_equation {
+            true => premises.solutions.is_empty(),
+            false => premises.points.is_empty() && self.is_rejected_next(line),
+        };
+        is_empty
+            && (self.truth.domain.and(&equations).is_empty()
+                || matches!(premises.decide(self.truth, &equations), Decision::Proved))
+    }
+
+    /// An equation with no real solution, such as y² = −4, must still be the one that the last lines give.
+    pub fn impossible_equation(&self, claim: &Clause) -> Mark {
+        let (truth, premises) = (self.truth, self.premises());
+        let is_impossible = |form: &Form| !form.is_constant() && truth.domain.with(&[zero(form.clone())]).is_empty();
+        let mut equations = claim.iter().flatten().filter(|c| c.relation == Eq);
+        let Some(written) = equations.find(|c| is_impossible(&c.form)).filter(|_| claim.len() == 1) else {
+            return Mark::OK;
+        };
+        let mut rival = None;
+        for (region, is_recent) in
+            premises.recent(truth).map(|r| (r, true)).chain(premises.subsets(truth).map(|r| (r, false)))
+        {
+            for cell in &region.cells {
+                let reduced = |c: &Condition| {
+                    cell.facts().substitute(&c.form, &cell.values).ok().filter(|form| !form.is_constant())
+                };
+                let Some(own) = reduced(written) else { continue };
+                for image in premises.equations().filter_map(reduced).filter(|image| image.symbols() == own.symbols()) {
+                    let (given, claimed) = (image.factors(), own.factors());
+                    if given.is_empty() || claimed.is_empty() || given.iter().any(|factor| claimed.contains(factor)) {
+                        return Mark::OK;
+                    }
+                    rival = rival.or(Some(image).filter(|image| is_recent && is_impossible(image)));
+                }
+            }
+        }
+        match rival {
+            Some(_) if !premises.tainted.is_empty() => Mark::FOLLOWS,
+            Some(right) => Note::new("image").with("right", truth.latex(&right)).wrong(Mistake::Algebra),
+            None => Mark::OK,
+        }
+    }
+
+    /// Every equation of the case: the premises, its assumptions, and the inequalities that it makes tight.
+    fn equations_in_force(&self) -> Vec<Condition> {
+        let (truth, premises) = (self.truth, self.premises());
+        let assumed = premises.assumed.iter().filter(|clause| clause.len() == 1).flatten().flatten();
+        let case = truth.domain.with(&Vec::from_iter(assumed.clone().cloned()));
+        let priced = self.kkt().signed(truth).filter(|m| case.proves(&[vec![Condition::new((&m.symbol).into(), Ne)]]));
+        let written = premises.equations().chain(assumed.filter(|c| c.relation == Eq)).cloned();
+        written.chain(priced.map(|m| zero(m.term.clone()))).collect()
+    }
+
+    /// A false equation between numbers must be what one equation becomes when others are put into it, or 0 = 1.
+    pub fn false_numbers(&self, claim: &Clause) -> Mark {
+        let (truth, premises) = (self.truth, self.premises());
+        let is_false = |form: &Form| form.is_constant() && !form.is_zero();
+        let equations = claim.iter().flatten().filter(|c| c.relation == Eq).map(|c| &c.form);
+        let Some(gap) = equations.into_iter().find(|form| is_false(form)).filter(|_| claim.len() == 1) else {
+            return Mark::OK;
+        };
+        let is_gap = |form: Form| truth.program.given.are_equal(&(&form * &form), &(gap * gap));
+        let (equations, recent) = (self.equations_in_force(), Vec::from_iter(premises.recent(truth)));
+        let clauses = each(&equations);
+        let subsets = (0..clauses.len()).map(|first| rotated(&truth.domain, &clauses, first));
+        let regions: Vec<Region> = recent.iter().cloned().chain(premises.subsets(truth)).chain(subsets).collect();
+        let cells = || regions.iter().flat_map(|region| &region.cells);
+        let forms = Vec::from_iter(equations.iter().flat_map(|c| scalings(&c.form)));
+        let is_image = || cells().any(|cell| forms.iter().filter_map(|form| image(cell, form)).any(is_gap));
+        let are_two_values = || {
+            let values = || cells().flat_map(|cell| &cell.values).filter(|(_, value)| value.is_constant());
+            values().any(|(symbol, a)| values().any(|(other, b)| symbol == other && is_gap(a - b)))
+        };
+        if is_gap(1.into()) || is_image() || are_two_values() {
+            return Mark::OK;
+        }
+        let nearest = recent.iter().flat_map(|region| &region.cells);
+        match nearest.flat_map(|cell| equations.iter().filter_map(|c| image(cell, &c.form))).find(is_false) {
+            Some(_) if !premises.tainted.is_empty() => Mark::FOLLOWS,
+            Some(right) => Note::new("image").with("right", truth.latex(&right)).wrong(Mistake::Algebra),
+            None => Mark::undecided("open"),
+        }
+    }
+}
