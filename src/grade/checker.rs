@@ -1,4 +1,4 @@
-//! Walks through a script, keeping track of the open cases, and marks each line in its best reading.
+//! Walks through a script and marks each line in its best reading.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -26,8 +26,8 @@ pub struct Scope {
     pub premises: Premises,
     /// Its place among the checker's cases.
     pub case: usize,
-    indent: usize,
-    extent: Extent,
+    pub indent: usize,
+    pub extent: Extent,
     /// Whether a line in it was not understood, so that a premise may be missing.
     pub blind: bool,
     /// The equations and alternatives written in it and around it.
@@ -39,7 +39,7 @@ pub struct Scope {
 
 /// Where a case ends.
 #[derive(Clone, Copy, PartialEq)]
-enum Extent {
+pub enum Extent {
     Indented,
     /// At the next case, rejection or conclusion.
     Flat,
@@ -84,6 +84,8 @@ pub struct Checker<'a> {
     pub concluded: Vec<(Option<Goal>, Vec<Clause>)>,
     pub mistakes: Vec<Mistake>,
     pub has_working: bool,
+    /// Whether there is working outside every case, after the last one.
+    pub resumes: bool,
     /// The point that the question asks about.
     pub given_point: bool,
 }
@@ -130,6 +132,7 @@ impl<'a> Checker<'a> {
             concluded: Vec::new(),
             mistakes: Vec::new(),
             has_working: false,
+            resumes: false,
             given_point,
         }
     }
@@ -214,8 +217,9 @@ impl<'a> Checker<'a> {
         for (k, statement) in statements.iter().enumerate() {
             let is_last = k + 1 == statements.len();
             let found = match statement {
-                Statement::Antecedent(all) if !self.is_an_open_alternative(all) => self.relations(line, all),
+                Statement::Antecedent(all) if !self.is_an_open_alternative(line, all) => self.relations(line, all),
                 Statement::Case(all) if all.is_empty() => Ok(self.heading(line)),
+                Statement::Place { is_inside } => Ok(self.place(line, *is_inside, is_last)),
                 Statement::Case(all) | Statement::Antecedent(all) => {
                     let clause = self.meaning.clause(all);
                     let is_inline = !is_last && !line.names_place && !line.text.to_lowercase().contains("case");
@@ -246,55 +250,6 @@ impl<'a> Checker<'a> {
             self.scope_mut().extent = Extent::Ended;
         }
         mark
-    }
-
-    /// A heading without an assumption takes it from the next line, if that chooses among the open alternatives.
-    fn heading(&mut self, line: &Line) -> Mark {
-        let assumption = self.after(line).next().and_then(|next| match next.statements().first()? {
-            Statement::Relations(all) | Statement::Antecedent(all) => self.meaning.clause(all).ok(),
-            _ => None,
-        });
-        let assumption = assumption.filter(|clause| self.is_offered(clause));
-        self.open_case(line, assumption.clone().unwrap_or(vec![Vec::new()]), false);
-        self.scope_mut().blind |= assumption.is_none();
-        assumption.map_or(Note::new("heading").marked(Status::Unread), |_| Mark::OK)
-    }
-
-    fn close_cases(&mut self, line: &Line) {
-        let concludes = line.statements().iter().any(|s| s.is_conclusion() && !matches!(s, Statement::Infeasible));
-        let is_elsewhere = |all| {
-            self.meaning
-                .clause(all)
-                .is_ok_and(|clause| self.is_offered(&clause) && !self.premises().solutions.proves(&clause))
-        };
-        let moves_on = line.opens_case
-            || (line.names_place && matches!(line.statements(), [Statement::Antecedent(all), ..] if is_elsewhere(all)));
-        while self.scopes.len() > 1 {
-            let Scope { indent, extent, .. } = *self.scope();
-            let continues = extent == Extent::Flat && line.indent == indent && !moves_on && !concludes;
-            if line.indent > indent || continues {
-                break;
-            }
-            self.scopes.pop();
-        }
-    }
-
-    pub fn open_case(&mut self, line: &Line, assumption: Clause, is_inline: bool) {
-        let is_indented = self.after(line).next().is_some_and(|next| next.indent > line.indent);
-        let mut scope = self.scope().clone();
-        scope.premises.assume(assumption.clone());
-        self.known.extend(assumption.iter().flatten().flat_map(|c| c.form.symbols()));
-        self.cases.push(Case { parent: scope.case, assumption, solutions: scope.premises.solutions.clone() });
-        let extent = if is_indented {
-            Extent::Indented
-        } else if is_inline {
-            Extent::Ended
-        } else {
-            Extent::Flat
-        };
-        let (case, inherited) = (self.cases.len() - 1, scope.written.len());
-        self.scopes.push(Scope { case, indent: line.indent, extent, inherited, evaluated: false, ..scope });
-        self.has_working = true;
     }
 
     /// Goes on under another Lagrangian. What was derived under the old one may use its letters, and is forgotten.

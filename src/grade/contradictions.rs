@@ -1,13 +1,14 @@
 //! Lines that can never hold. Contradictory premises excuse only the contradiction that they lead to.
 
 use super::checker::Checker;
+use super::convention::ratio;
 use super::mark::{Mark, Mistake, Note};
 use super::premises::rotated;
 use super::region::{Cell, Clause, Region, each, zero};
 use super::witness::Decision;
-use crate::normal::{Condition, Form};
-use crate::syntax::Relation::{Eq, Ne};
-use crate::syntax::work::Line;
+use crate::normal::{Condition, Facts, Form};
+use crate::syntax::Relation::{Eq, Ge, Gt, Lt, Ne};
+use crate::syntax::work::{Chain, Line};
 
 /// The ways in which an equation is likely to be scaled: as it stands, in whole numbers, or solved for a term.
 fn scalings(form: &Form) -> Vec<Form> {
@@ -66,6 +67,30 @@ impl Checker<'_> {
             Some(_) if !premises.tainted.is_empty() => Mark::FOLLOWS,
             Some(right) => Note::new("image").with("right", truth.latex(&right)).wrong(Mistake::Algebra),
             None => Mark::OK,
+        }
+    }
+
+    /// `μ = 2 < 0` is no contradiction, but a slip: it calls a bound broken that holds.
+    pub fn false_comparison(&self, chain: &Chain) -> Mark {
+        let ([subject, .., value, limit], [.., Eq, link @ (Lt | Gt)]) = (&chain.sides[..], &chain.links[..]) else {
+            return Mark::OK;
+        };
+        let [Ok(subject), Ok(value), Ok(limit)] = [subject, value, limit].map(|side| self.meaning.form(&side.expr))
+        else {
+            return Mark::OK;
+        };
+        let is_among = |clauses: &[Clause], relation| {
+            let own = Condition::new(&subject - &limit, relation);
+            let mut bounds = clauses.iter().filter(|clause| clause.len() == 1).flatten().flatten();
+            bounds.any(|c| {
+                matches!(c.relation, Ge | Gt) && matches!(ratio(&self.truth.program, &c.form, &own.form), Some((_, 1)))
+            })
+        };
+        let bounds = [self.kkt().bounds(), self.premises().assumed.clone(), self.scope().written.clone()].concat();
+        let is_false = Facts::default().decide(&Condition::new(&value - &limit, *link)) == Some(false);
+        match is_false && is_among(&self.kkt().bounds(), link.negated()) && !is_among(&bounds, *link) {
+            true => Note::new("arithmetic").with("right", ()).wrong(Mistake::Algebra),
+            false => Mark::OK,
         }
     }
 

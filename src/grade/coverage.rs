@@ -49,6 +49,12 @@ impl Checker<'_> {
         if matches!(found, Witness::None) { rest.witness() } else { found }
     }
 
+    /// Whether the cases, if any, only rule things out on the way.
+    fn has_no_split(&self) -> bool {
+        let is_ruled_out = |k: usize| self.scopes[0].premises.points.and(&self.cases[k].assumption).is_empty();
+        self.cases.len() == 1 || (self.resumes && self.subcases(0).all(is_ruled_out))
+    }
+
     /// Whether the objective was evaluated at every feasible solution of the KKT equations, such as every corner.
     fn compares_all_candidates(&self) -> bool {
         let (variables, kkt) = (self.truth.program.variables(), &self.scopes[0].premises.kkt);
@@ -82,7 +88,7 @@ impl Checker<'_> {
             if !regimes.is_empty() {
                 return Some(note(if drawn().next().is_none() { "goal" } else { "regime" }));
             }
-            if self.cases.len() == 1 || drawn().any(|(about, _)| about.is_none()) || truth.one_point_suffices(goal) {
+            if self.has_no_split() || drawn().any(|(about, _)| about.is_none()) || truth.one_point_suffices(goal) {
                 return None;
             }
             let kkt = &self.scopes[0].premises.kkt;

@@ -75,7 +75,10 @@ impl Checker<'_> {
                 Some(Role::Lagrangian | Role::Dual) => true,
                 _ => role.is_none() && ["g", "q", "D"].contains(&name.name()) && !self.known.contains(&name),
             };
-            let last = meaning.form(&chain.sides.last()?.expr).ok().filter(|_| is_dual && !meaning.is_given(&name))?;
+            let last = meaning
+                .form(&chain.parted().0.sides.last()?.expr)
+                .ok()
+                .filter(|_| is_dual && !meaning.is_given(&name))?;
             let is_general = last.any_symbol(&mut |s| self.known.contains(s) && !meaning.is_given(s));
             let is_first = !parameters.is_empty() && meaning.function(&name, parameters.len()).is_none();
             (is_first || (is_general && !last.mentions_any(program.variables()))).then_some((name, parameters, last))
@@ -85,9 +88,13 @@ impl Checker<'_> {
         let others =
             chains.iter().enumerate().filter(|(k, _)| *k != at).map(|(_, chain)| self.meaning.conditions(chain));
         let others = others.collect::<Result<Vec<_>, _>>();
+        let (equations, bound) = chains[at].parted();
         let forms =
-            chains[at].sides[1..].iter().map(|side| self.meaning.form(&side.expr)).collect::<Result<Vec<_>, _>>();
+            equations.sides[1..].iter().map(|side| self.meaning.form(&side.expr)).collect::<Result<Vec<_>, _>>();
         let mark = forms.and_then(|forms| Ok(self.compare_dual(&forms, &others?.concat()))).unwrap_or_else(|mark| mark);
+        let mark = bound
+            .filter(|_| mark.status == Status::Ok)
+            .map_or(mark, |bound| self.dual_bound(&bound).unwrap_or_else(|mark| mark));
         let used: Vec<Symbol> = body.symbols().into_iter().filter(|symbol| !self.meaning.is_given(symbol)).collect();
         let tainted = matches!(mark.status, Status::Wrong | Status::Follows);
         let parameters = if parameters.is_empty() { used } else { parameters };
@@ -97,6 +104,23 @@ impl Checker<'_> {
             self.scope_mut().premises.assume_signs(&vec![domain]);
         }
         Some(mark)
+    }
+
+    /// Marks the end of a chain such as `g(λ) = 2 − (λ − 2)² ≤ 2`, on the dual's domain.
+    fn dual_bound(&self, bound: &Chain) -> Result<Mark, Mark> {
+        let (_, domain) = self.true_dual().ok_or(Mark::undecided("no-dual"))?;
+        let claim = [self.meaning.conditions(bound)?];
+        let region =
+            self.premises().assumed.iter().fold(self.dual_surface().with(&domain), |region, clause| region.and(clause));
+        Ok(match region.decide(&claim) {
+            Decision::Proved => Mark::OK,
+            Decision::Refuted(point)
+                if claim[0].iter().all(|c| !c.form.mentions_any(self.truth.program.variables())) =>
+            {
+                Note::new("counterexample").with("point", self.truth.shown(&point)).wrong(Mistake::Dual)
+            }
+            _ => Mark::undecided("open"),
+        })
     }
 
     fn compare_dual(&self, forms: &[Form], claimed_domain: &[Condition]) -> Mark {

@@ -18,7 +18,11 @@ impl Checker<'_> {
         if self.lagrangian_at == Some(line.number)
             && let Some((name, body)) = lagrangian(&self.meaning, &[Statement::Relations(vec![vec![chain.clone()]])])
         {
-            return Some(self.first_lagrangian(name, parameters, body, chain));
+            let (equations, bound) = chain.parted();
+            let mark = self.first_lagrangian(name, parameters, body, &equations);
+            return Some(bound.map_or(mark.clone(), |bound| {
+                mark.and(self.relations(line, &vec![vec![bound]]).unwrap_or_else(|mark| mark))
+            }));
         }
         let variables = &[self.truth.program.variables(), &self.meaning.curve.parameters].concat();
         let is_new =

@@ -1,12 +1,15 @@
 //! The KKT conditions in a script's convention, and their solutions.
 
-use super::convention::{Convention, Multiplier};
+use super::convention::{Convention, Multiplier, ratio};
 use super::region::{Clause, Region, conjuncts, each, zero};
 use super::truth::Truth;
 use crate::model::Test;
 use crate::normal::{Condition, Form};
 use crate::syntax::Relation::{Ge, Ne};
 use crate::syntax::{Goal, Symbol};
+
+/// With more inequalities than this, not every choice of tight ones can be solved.
+const MOST_SPLITS: usize = 12;
 
 pub struct Kkt {
     pub convention: Convention,
@@ -20,7 +23,7 @@ pub struct Kkt {
     pub slackness: Vec<Clause>,
     /// The signs for one of the problem's goals.
     signs: Clause,
-    /// The solutions of the equations, whatever the inequalities say.
+    /// The solutions of the equations, whatever the inequalities say. With many inequalities it is partial.
     pub solutions: Region,
     /// The KKT points.
     pub points: Region,
@@ -67,10 +70,41 @@ impl Kkt {
         };
         kkt.slackness = kkt.signed(truth).map(slackness).collect();
         kkt.signs = program.goals().iter().map(|&goal| kkt.signs_for(truth, goal)).collect();
-        let cases = kkt.slackness.iter().fold(kkt.smooth.clone(), |region, clause| region.and(clause));
-        kkt.solutions = cases.with(&[&kkt.stationarity[..], &kkt.equalities].concat());
-        kkt.points = kkt.solutions.with(&kkt.inequalities).and(&kkt.signs);
+        let settled = (kkt.slackness.len() > MOST_SPLITS).then(|| kkt.settled(truth)).flatten();
+        kkt.solutions = kkt.solutions_in(kkt.smooth.with(settled.as_deref().unwrap_or_default()));
+        kkt.points = kkt.feasible(&kkt.solutions, &[]);
+        kkt.solutions.partial |= settled.is_some();
         kkt
+    }
+
+    /// The solutions of the equations in a region.
+    pub fn solutions_in(&self, region: Region) -> Region {
+        let cases = self.slackness.iter().fold(region, |region, clause| region.and(clause));
+        cases.with(&[&self.stationarity[..], &self.equalities].concat())
+    }
+
+    /// The `solutions` that satisfy the inequalities, the signs and the `assumed` clauses.
+    pub fn feasible(&self, solutions: &Region, assumed: &[Clause]) -> Region {
+        assumed.iter().fold(solutions.with(&self.inequalities).and(&self.signs), |region, clause| region.and(clause))
+    }
+
+    /// The sides of slackness that every KKT point of a convex problem takes.
+    ///
+    /// Any optimal point goes with any optimal multipliers, so one verified KKT point shows them.
+    fn settled(&self, truth: &Truth) -> Option<Vec<Condition>> {
+        let (program, point) = (&truth.program, truth.convex_optimum()?);
+        self.convention.scale.as_ref()?;
+        let mut sides = Vec::new();
+        for multiplier in self.signed(truth) {
+            let constraint = &program.constraints[multiplier.constraint];
+            ratio(program, &multiplier.term, &constraint.form)?;
+            if program.given.is_nonzero(&program.given.substitute(&constraint.form, point).ok()?) {
+                sides.push(zero((&multiplier.symbol).into()));
+            } else if program.given.is_nonzero(point.get(&constraint.multiplier)?) {
+                sides.push(zero(constraint.form.clone()));
+            }
+        }
+        Some(sides)
     }
 
     /// The multipliers of the inequalities.

@@ -9,6 +9,7 @@
 //! # Ok::<(), tangency::Error>(())
 //! ```
 
+mod cases;
 mod checker;
 mod conclusions;
 mod contradictions;

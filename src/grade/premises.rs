@@ -13,6 +13,8 @@ use crate::syntax::Relation::{Eq, Ge, Gt, Ne};
 
 /// The work allowed for deciding a claim from all the premises, and from a few.
 const DECISION_BUDGET: u64 = 8_000_000;
+/// The work allowed for solving one case of a problem with many inequalities.
+const SOLVING_BUDGET: u64 = 2_000_000;
 const STEP_BUDGET: u64 = 300_000;
 const MOST_RECENT: usize = 4;
 
@@ -51,6 +53,22 @@ impl Premises {
     pub fn assume(&mut self, clause: Clause) {
         (self.solutions, self.points) = (self.solutions.and(&unsigned(&clause)), self.points.and(&clause));
         self.assumed.push(clause);
+        if let Some(solutions) = self.solved_afresh(&[]) {
+            self.points =
+                if self.points.partial { self.kkt.feasible(&solutions, &self.assumed) } else { self.points.clone() };
+            self.solutions = solutions;
+        }
+    }
+
+    /// Where the solutions are too many to list, those that the cases and the `extra` conditions leave may be few.
+    fn solved_afresh(&self, extra: &[Condition]) -> Option<Region> {
+        self.solutions.partial.then_some(())?;
+        let solve = || {
+            let cases =
+                self.assumed.iter().fold(self.kkt.smooth.with(extra), |region, clause| region.and(&unsigned(clause)));
+            self.derived.iter().fold(self.kkt.solutions_in(cases), |region, line| region.and(line))
+        };
+        Some(budget::limited(SOLVING_BUDGET, solve)).filter(|solutions| !solutions.partial)
     }
 
     /// Keeps the points that satisfy inequalities which the KKT conditions do not give.
@@ -208,7 +226,8 @@ impl Premises {
             let region = region.with(&zeros);
             !region.is_empty() && region.proves(claim)
         };
-        !zeros.is_empty() && (proves(&self.solutions) || proves(&self.points))
+        !zeros.is_empty()
+            && (proves(self.solved_afresh(&zeros).as_ref().unwrap_or(&self.solutions)) || proves(&self.points))
     }
 
     /// Whether the claim follows from the tainted lines and premises that agree with them.

@@ -16,7 +16,9 @@ use crate::syntax::{Expr, Symbol};
 impl Checker<'_> {
     pub fn relations(&mut self, line: &Line, alternatives: &Alternatives) -> Result<Mark, Mark> {
         let (mut mark, mut alternatives) = (Mark::OK, alternatives.clone());
-        self.has_working |= alternatives.iter().flatten().any(|chain| !self.is_bare(chain));
+        let is_working = alternatives.iter().flatten().any(|chain| !self.is_bare(chain));
+        self.has_working |= is_working;
+        self.resumes |= is_working && self.scopes.len() == 1;
         if let [chains] = &mut alternatives[..] {
             for chain in std::mem::take(chains).into_iter().filter(|chain| !chain.links.is_empty()) {
                 match self.definition(line, &chain).or_else(|| self.derivative(&chain).err()) {
@@ -79,9 +81,10 @@ impl Checker<'_> {
     }
 
     /// Whether what stands before an arrow is one of several alternatives that are still open.
-    pub fn is_an_open_alternative(&self, alternatives: &Alternatives) -> bool {
+    pub fn is_an_open_alternative(&self, line: &Line, alternatives: &Alternatives) -> bool {
         let Ok(claim) = self.meaning.clause(alternatives) else { return false };
-        self.is_offered(&claim) && !matches!(self.premises().decide(self.truth, &claim), Decision::Proved)
+        self.is_offered(&claim)
+            && (line.names_place || !matches!(self.premises().decide(self.truth, &claim), Decision::Proved))
     }
 
     /// Whether each condition is about a side of slackness, a written factor or a written alternative.
@@ -115,7 +118,8 @@ impl Checker<'_> {
             .flatten()
             .any(|chain| self.meaning.functions_in(chain).any(|f| f.role != Role::Lagrangian));
         if is_absurd && !evaluates && self.is_contradiction(line, claim) {
-            return self.impossible_equation(claim).and(self.false_numbers(claim));
+            let comparisons = alternatives.iter().flatten().map(|chain| self.false_comparison(chain));
+            return comparisons.fold(self.impossible_equation(claim).and(self.false_numbers(claim)), Mark::and);
         }
         let point = match premises.decide(truth, claim) {
             Decision::Proved => {

@@ -79,6 +79,16 @@ impl Truth {
         })
     }
 
+    /// A KKT point with its multipliers, if the problem has one goal and one regime, and was proved convex.
+    pub fn convex_optimum(&self) -> Option<&Point> {
+        match (self.program.goals(), &Vec::from_iter(self.answers(self.program.sense))[..]) {
+            ([_], [Answer { outcome: Outcome::Optimal { points, proof: Optimality::Convex, .. }, .. }]) => {
+                points.first()
+            }
+            _ => None,
+        }
+    }
+
     pub fn dual_function(&self) -> Option<&DualFunction> {
         const BUDGET: u64 = 20_000_000;
         let find = || crate::number::budget::limited(BUDGET, || dual::function(&self.program));

@@ -68,3 +68,15 @@ fn a_hint_gives_nothing_away() {
         assert!(hint.contains("A derivative is wrong.") && !hint.contains("2x + λ"), "{hint}");
     }
 }
+
+#[test]
+fn data_is_read_from_beside_the_problem() {
+    let folder = class(&[("svm.opt", b"svm\ndata points.csv"), ("points.csv", b"x,label\n1,-1\n3,1\n")]);
+    let code = |work: &str| {
+        fs::write(folder.path().join("work.txt"), work).unwrap();
+        let mut command = Command::new(env!("CARGO_BIN_EXE_tangency"));
+        command.current_dir(folder.path()).args(["check", "class/svm.opt", "work.txt"]).output().unwrap().status.code()
+    };
+    assert_eq!(code("w + b = -1\n3w + b = 1\nmin = 1/2 at (1, -2)"), Some(0));
+    assert_eq!(code("w + b = -1\n3w + b = 1\nmin = 2 at (2, -3)"), Some(1));
+}

@@ -26,3 +26,20 @@ fn a_given_point_is_tested() {
     assert_eq!(at("(0, 0)", "u = 0\nthe KKT conditions hold").first_error(), Some((3, Mistake::InfeasiblePoint)));
     assert!(Marker::new(HALF_PLANE, &Question::Point("x = 1".into())).is_err());
 }
+
+#[test]
+fn a_set_up_with_sums_needs_every_condition() {
+    let problem = include_str!("../../problems/dual-svm-hard.opt");
+    let lines = [
+        "L = 1/2 ||w||^2 + sum_i a_i (1 - y_i (w^T x_i + b))",
+        "w = sum_i a_i y_i x_i",
+        "sum_i a_i y_i = 0",
+        "a_i >= 0",
+        "a_i (y_i (w^T x_i + b) - 1) = 0",
+    ];
+    assert_eq!(mark(problem, Question::Setup, &lines.join("\n")).verdict(), Verdict::Correct);
+    for omitted in 1..lines.len() {
+        let work = [&lines[..omitted], &lines[omitted + 1..]].concat().join("\n");
+        assert_eq!(mark(problem, Question::Setup, &work).verdict(), Verdict::Incomplete, "{work}");
+    }
+}

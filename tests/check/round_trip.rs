@@ -28,18 +28,41 @@ fn transcript(problem: &str) -> Option<String> {
     solution.shortcoming().is_none().then(|| solution.render(Format::Work, &Layout::default()).unwrap())
 }
 
+/// The gallery's problems whose file names start with `prefix`.
+fn gallery(prefix: &str) -> Vec<String> {
+    let files = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("problems")).unwrap().map(Result::unwrap);
+    let names = files.filter(|file| {
+        file.file_name().to_str().is_some_and(|name| name.starts_with(prefix) && name.ends_with(".opt"))
+    });
+    let mut sources: Vec<String> = names.map(|file| fs::read_to_string(file.path()).unwrap()).collect();
+    sources.sort();
+    sources
+}
+
 #[test]
 fn solutions_are_marked_correct() {
-    let gallery = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("problems")).into_iter().flatten();
-    let files =
-        gallery.map(|entry| entry.unwrap().path()).filter(|path| path.extension().is_some_and(|end| end == "opt"));
-    // Kernels and problems written with sums cannot be marked.
-    let markable =
-        files.map(|path| fs::read_to_string(path).unwrap()).filter(|text| Marker::new(text, &Question::Solve).is_ok());
-    for problem in markable.chain(PROBLEMS.map(String::from)) {
+    for problem in gallery("").into_iter().chain(PROBLEMS.map(String::from)) {
         let Some(work) = transcript(&problem) else { continue };
         assert_eq!(mark(&problem, Question::Solve, &work).verdict(), Verdict::Correct, "{problem}\n{work}");
     }
+}
+
+#[test]
+fn a_doubled_term_of_a_general_dual_is_found_on_its_line() {
+    let mut count = 0;
+    for problem in gallery("dual-") {
+        let (marker, work) = (Marker::new(&problem, &Question::Solve).unwrap(), transcript(&problem).unwrap());
+        let lines: Vec<&str> = work.lines().take_while(|line| *line != "subject to").collect();
+        for (k, line) in lines.iter().enumerate() {
+            // A multiple of the objective, or of an only term, may be another sound convention.
+            let Some(at) = line.rfind(" - ").filter(|_| k > 0) else { continue };
+            let line = format!("{} - 2 * {}", &line[..at], &line[at + 3..]);
+            let work = [&lines[..k], &[line.as_str()], &lines[k + 1..]].concat().join("\n");
+            assert_eq!(marker.mark("work", &work).first_error().map(|(line, _)| line), Some(k + 1), "{work}");
+            count += 1;
+        }
+    }
+    assert!(count > 20, "only {count} lines were damaged");
 }
 
 /// The line with a number added to the first value in it, unless it is an assumption or a contradiction.

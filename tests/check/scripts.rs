@@ -47,21 +47,40 @@ fn a_slip_is_charged_once_and_a_second_is_reported() {
     assert_eq!(statuses, [Ok, Ok, Wrong, Follows, Follows, Wrong, Wrong]);
 }
 
-#[test]
-fn scrambled_scripts_never_crash_the_checker() {
+/// Marks scripts made of pieces of the lines in a file.
+fn scramble(problem: &str, file: &str) {
     let mut random = rand_pcg::Pcg64::seed_from_u64(7);
-    let marker = Marker::new(HALF_PLANE, &Question::Solve).unwrap();
-    let sound = read("tests/check/scripts/correct.txt");
+    let marker = Marker::new(problem, &Question::Solve).unwrap();
+    let sound = read(format!("tests/check/scripts/{file}"));
     let lines: Vec<Vec<char>> =
         sound.lines().filter(|line| !line.is_empty()).map(|line| line.chars().collect()).collect();
-    for _ in 0..400 {
+    for _ in 0..1000 {
         let mut piece = || {
             let line = &lines[random.random_range(0..lines.len())];
             let (start, end) = (random.random_range(0..line.len()), random.random_range(0..=line.len()));
             String::from_iter(if start < end { &line[start..end] } else { &line[..] })
         };
-        let work: Vec<String> = (0..4).map(|k| if k % 2 == 0 { piece() } else { piece() + &piece() }).collect();
+        let mut work: Vec<String> = (0..4).map(|k| if k % 2 == 0 { piece() } else { piece() + &piece() }).collect();
+        work.insert(0, String::from_iter(&lines[1]));
         let written = work.iter().filter(|line| !line.trim().is_empty()).count();
         assert_eq!(marker.mark("work", &work.join("\n")).statuses().count(), written, "{work:?}");
     }
+}
+
+#[test]
+fn scrambled_scripts_never_crash_the_checker() {
+    scramble(HALF_PLANE, "correct.txt");
+    scramble(&read("problems/dual-svm-soft.opt"), "sums.txt");
+    scramble(&read("problems/svm-xor.opt"), "machines.txt");
+}
+
+#[test]
+fn a_slip_is_charged_once_in_a_case_and_in_a_general_dual() {
+    use Status::{Follows, Ok, Wrong};
+    let statuses =
+        |problem: &str, work| Vec::from_iter(mark(problem, Question::Solve, work).statuses().map(|(_, status)| status));
+    let work = "L = (x - 3)^2 + μ(x - 1)\ncase x = 1:\n  μ = 0\n  x = 3";
+    assert_eq!(statuses("minimize (x - 3)^2 subject to x <= 1", work), [Ok, Ok, Wrong, Follows]);
+    let work = "L = x^T x + v^T (Ax - b)\ndL/dx = x + A^T v = 0\nx = -A^T v\ng(v) = -v^T b";
+    assert_eq!(statuses(&read("problems/dual-least-norm.opt"), work), [Ok, Wrong, Follows, Follows]);
 }

@@ -6,11 +6,10 @@ use super::Problem;
 use super::convention::{Convention, Dual};
 use super::premises::{Claim, Premises};
 use super::reading::{Chain, Sentence, Side, sentence, side};
-use crate::general::dual::is_free_of_variables;
 use crate::general::read::expression;
 use crate::general::{General, Tensor};
-use crate::grade::mark::{Mark, Mistake, Note, Status};
-use crate::syntax::Relation::{Eq, Le, Lt};
+use crate::grade::mark::{Mark, Note, Status};
+use crate::syntax::Relation::{Eq, Lt};
 use crate::syntax::work::Text;
 use crate::syntax::{Goal, Symbol, Token};
 
@@ -36,6 +35,9 @@ pub struct Checker<'a> {
     /// Whether a premise may be missing, or the multipliers may be other than they are taken to be.
     pub blind: bool,
     pub has_mistake: bool,
+    names_support: bool,
+    /// Whether the line may be about some values of i only.
+    pub is_selective: bool,
     /// The mark for a sign that was given before the Lagrangian, and does not fit it.
     early_misfit: Mark,
 }
@@ -93,6 +95,8 @@ impl<'a> Checker<'a> {
             dual_at: None,
             blind: convention_is_open,
             has_mistake: false,
+            names_support: false,
+            is_selective: false,
             early_misfit: Mark::OK,
         }
     }
@@ -114,6 +118,8 @@ impl<'a> Checker<'a> {
     }
 
     fn sentence(&mut self, text: &Text, sentence: &Sentence) -> Mark {
+        self.names_support |= sentence.names_support;
+        self.is_selective = self.names_support || sentence.is_qualified;
         if sentence.chains.is_empty() {
             return Mark::REMARK;
         }
@@ -161,7 +167,7 @@ impl<'a> Checker<'a> {
             return Ok(if mark.status == Status::Ok { self.rewritten(&rest)? } else { mark });
         }
         let head = side(self.names(), &chain.sides[0]);
-        if chain.goal.is_some() || matches!(head, Side::Function(..)) {
+        if chain.links.is_empty() || matches!(head, Side::Function(..)) {
             return self.function(chain);
         }
         let (mut mark, mut claims) = (Mark::OK, self.claims(chain)?);
@@ -215,78 +221,5 @@ impl<'a> Checker<'a> {
                 .ok_or_else(|| unread("a vector is compared with a number".into()))
         };
         values.windows(2).zip(&chain.links).map(claim).collect()
-    }
-
-    /// The mark for a sign that is the opposite of what the Lagrangian needs.
-    fn misfit(&self, claim: &Claim) -> Option<Mark> {
-        let (convention, opposite) = (&self.premises.convention, Claim::new(claim.body.scale(&(-1).into()), Le));
-        (claim.relation == Le && self.lagrangian.is_some()).then_some(())?;
-        let mut signed = convention.multipliers.iter().filter(|m| !self.problem.rows[m.row].equality);
-        let multiplier = signed
-            .find(|m| opposite.restates(&Claim::new(convention.price(m).scale(&(-1).into()), Le), self.problem))?;
-        let own = Tensor::named(&multiplier.declared, 'i');
-        let note = Note::new("sign")
-            .with("multiplier", convention.latex(&own))
-            .with("constraint", self.problem.rows[multiplier.row].written.as_str())
-            .with("right", if opposite.restates(&Claim::new(own, Le), self.problem) { r"\le 0" } else { r"\ge 0" });
-        Some(note.wrong(Mistake::Lagrangian))
-    }
-
-    fn assertion(&mut self, claim: Claim, assumed: &[Claim]) -> Mark {
-        if self.premises.proves(assumed, &claim) {
-            self.asserted.extend(assumed.is_empty().then_some(claim));
-            return Mark::OK;
-        }
-        let is_bound = claim.relation != Eq && is_free_of_variables(self.problem, &claim.body);
-        let follows = || {
-            self.tainted.iter().any(|wrong| claim.restates(wrong, self.problem))
-                || self.mistaken_rules().proves_zero(&claim.body)
-        };
-        if (is_bound && self.has_wrong_lagrangian()) || (!self.tainted.is_empty() && follows()) {
-            return Mark::FOLLOWS;
-        }
-        let mistake = self.diagnosis(&claim);
-        let mark = self.refutation(assumed, &claim, Note::new("instance"), mistake);
-        self.tainted.extend((mark.status == Status::Wrong && assumed.is_empty()).then_some(claim));
-        mark
-    }
-
-    /// The mark for a claim that was not proved.
-    pub fn refutation(&self, assumed: &[Claim], claim: &Claim, note: Note, mistake: Mistake) -> Mark {
-        let is_tainted = self.tainted.iter().any(|wrong| {
-            let mut shared = self.names().variables.iter().filter(|unknown| wrong.body.mentions(&unknown.stem));
-            wrong.relation == Eq && shared.any(|unknown| claim.body.mentions(&unknown.stem))
-        });
-        if self.blind || is_tainted {
-            return Mark::undecided(if self.has_mistake || is_tainted { "blind" } else { "doubt" });
-        }
-        self.premises
-            .counterexample(assumed, claim)
-            .map_or(Mark::undecided("open"), |point| note.with("point", point).wrong(mistake))
-    }
-
-    fn diagnosis(&self, claim: &Claim) -> Mistake {
-        let (multipliers, is_priced) =
-            (&self.premises.convention.multipliers, is_free_of_variables(self.problem, &claim.body));
-        let mut factors = multipliers
-            .iter()
-            .filter(|m| claim.body.substitute(&m.declared, &Tensor::default()).is_some_and(|rest| rest.is_zero()));
-        let factor = factors
-            .next()
-            .map(|m| (self.problem.rows[m.row].equality, claim.body.ratio(&Tensor::named(&m.declared, 'i')).is_some()));
-        match factor {
-            Some((true, true)) if claim.relation != Eq => Mistake::MultiplierSign,
-            _ if is_priced && self.dual_at.is_some() => Mistake::Dual,
-            Some((false, _)) if claim.relation == Eq && !claim.body.has_sums() => Mistake::Slackness,
-            _ if self
-                .problem
-                .rows
-                .iter()
-                .any(|row| !row.equality && claim.relation == Eq && claim.body.ratio(&row.body).is_some()) =>
-            {
-                Mistake::Slackness
-            }
-            _ => Mistake::Algebra,
-        }
     }
 }

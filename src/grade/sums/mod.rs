@@ -9,6 +9,7 @@ mod coverage;
 mod functions;
 mod premises;
 mod reading;
+mod relations;
 
 use std::sync::OnceLock;
 

@@ -96,6 +96,7 @@ impl<'a> Premises<'a> {
         for [price, body] in &self.pairs {
             zeros.extend(is_strict(price).then(|| body.body.clone()));
             zeros.extend(is_strict(body).then(|| price.body.clone()));
+            zeros.extend(price.body.times(&body.body).filter(|_| !assumed.is_empty()));
         }
         // What is assumed of one i says nothing of the terms of a sum.
         let has_sums = |tensor: &Tensor| tensor.has_sums() || claim.body.free_indices().len() > 1;

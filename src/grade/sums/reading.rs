@@ -12,7 +12,7 @@ const OPERATIONS: [&str; 8] = ["sum", "dot", "norm", "BARS", "TRANSPOSE", "INVER
 const QUANTIFIERS: [&str; 4] = ["all", "each", "every", "any"];
 const CONDITIONALS: [&str; 7] = ["if", "when", "whenever", "case", "suppose", "assume", "for"];
 /// Words that join the constraints of a problem.
-const JOINTS: [&str; 6] = ["and", "st", "over", "if", "otherwise", "else"];
+const JOINTS: [&str; 8] = ["and", "st", "over", "if", "otherwise", "else", "dual", "problem"];
 
 #[derive(Clone, Default)]
 pub struct Chain {
@@ -31,6 +31,10 @@ pub struct Sentence {
     pub supposes: bool,
     /// Whether its words may keep it from being an assertion.
     pub hedged: bool,
+    /// Whether its words or its index may keep it to some values of i.
+    pub is_qualified: bool,
+    /// Whether it speaks of support vectors, which the lines after it may be about.
+    pub names_support: bool,
 }
 
 /// What a side is.
@@ -210,9 +214,13 @@ pub fn sentence(general: &General, text: &str) -> Read<Sentence> {
         if sentence.antecedents == 0 && end.is_some_and(|end| end.is(":") || is_word(end, &["then", "gives"])) {
             sentence.antecedents = sentence.chains.len();
         }
-        pending = end.and_then(goal).or(pending.filter(|_| run.is_empty()));
+        sentence.is_qualified |= end.is_some_and(|word| !is_known(word) && !is_word(word, &CONDITIONALS));
+        pending = end.and_then(goal).or(pending.filter(|_| sentence.chains.iter().all(|chain| chain.goal.is_none())));
     }
     sentence.chains.extend(chains(&below, None));
+    sentence.is_qualified |=
+        all.iter().any(|token| matches!(&token.kind, Kind::Word(_, own) if own == "j" || own == "k"));
+    sentence.names_support = has(&["support", "sv", "svs", "active"]);
     let defines =
         sentence.chains.first().is_some_and(|chain| matches!(side(general, &chain.sides[0]), Side::Function(..)));
     sentence.hedged |= has(&["or"]) || (has(&HEDGES) && !defines && !sentence.supposes);

@@ -1,6 +1,7 @@
 //! Hand derivations: one statement a line, in the grammar of problems, among labels, sentences and markup.
 
 mod chains;
+mod optima;
 mod scan;
 mod sentences;
 mod shorthand;
@@ -40,6 +41,10 @@ pub struct Line {
 pub enum Statement {
     /// A heading such as `Case 1:` has no alternatives.
     Case(Alternatives),
+    /// A heading such as `Interior:` or `Boundary:`.
+    Place {
+        is_inside: bool,
+    },
     Relations(Alternatives),
     /// What comes before an arrow: an assertion, or the case that the rest of the line is about.
     Antecedent(Alternatives),
@@ -162,6 +167,16 @@ impl Line {
     /// The statements of the likeliest reading.
     pub fn statements(&self) -> &[Statement] {
         self.readings.as_ref().map_or(&[], |readings| &readings[0])
+    }
+}
+
+impl Chain {
+    /// The equations that start the chain, and the rest of it from their last side on, if there is more.
+    pub fn parted(&self) -> (Chain, Option<Chain>) {
+        let end = self.links.iter().take_while(|link| **link == Relation::Eq).count();
+        let rest = Chain { sides: self.sides[end..].to_vec(), links: self.links[end..].to_vec() };
+        let start = Chain { sides: self.sides[..=end].to_vec(), links: self.links[..end].to_vec() };
+        (start, (end < self.links.len()).then_some(rest))
     }
 }
 

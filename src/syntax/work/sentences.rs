@@ -1,26 +1,28 @@
 //! What a line says: cases, rejections, conclusions, and the relations among its words.
 
-use super::chains::{Source, is_link, linked_signs, places, quotient_readings, tuple};
-use super::scan::{Reader, beside, is_word, prose};
-use super::vocabulary::{CONNECTIVES, HEDGES, MAXIMA, MINIMA, OPENERS, PLACES, REJECTIONS, RESTATEMENTS};
-use super::{Line, Side, Statement, term_index};
+use super::chains::{Source, is_link, places, quotient_readings, tuple};
+use super::scan::{Reader, beside, closing, is_word, prose};
+use super::vocabulary::{
+    BOUNDARIES, CONNECTIVES, HEDGES, INTERIORS, MAXIMA, MINIMA, OPENERS, REJECTIONS, RESTATEMENTS,
+};
+use super::{Line, Statement, term_index};
 use crate::syntax::token::{Kind, Token, split_outside};
-use crate::syntax::{Expr, Goal, Relation};
+use crate::syntax::{Goal, Relation};
 
 /// A longer sentence without mathematics is a remark, whatever its words.
 const MOST_WORDS: usize = 5;
 
-fn goal_of(token: &Token) -> Option<Goal> {
+pub fn goal_of(token: &Token) -> Option<Goal> {
     let minimum = is_word(token, &MINIMA).then_some(Goal::Minimize);
     minimum.or(is_word(token, &MAXIMA).then_some(Goal::Maximize))
 }
 
-fn has(tokens: &[Token], words: &[&str]) -> bool {
+pub fn has(tokens: &[Token], words: &[&str]) -> bool {
     tokens.iter().any(|token| is_word(token, words))
 }
 
 /// Without punctuation at either end.
-fn trimmed(mut tokens: &[Token]) -> &[Token] {
+pub fn trimmed(mut tokens: &[Token]) -> &[Token] {
     let is_filler = |token: &Token| token.is(",;:.?⇒") || is_word(token, &["or"]);
     while let [first, rest @ ..] = tokens
         && is_filler(first)
@@ -40,6 +42,13 @@ fn without_otherwise(tokens: &[Token]) -> &[Token] {
     let infinity = tokens.iter().position(|token| token.is("∞")).filter(|_| has(tokens, &["otherwise", "else"]));
     let end = infinity.and_then(|at| tokens[..at].iter().rposition(|token| token.is(",;")));
     end.filter(|&end| !tokens[end..].iter().any(is_link)).map_or(tokens, |end| trimmed(&tokens[..end]))
+}
+
+/// Drops what stands under `max`, as in `max_{λ ≥ 0}`.
+fn drop_ranges(tokens: &mut Vec<Token>) {
+    while let Some(at) = tokens.windows(3).position(|near| goal_of(&near[0]).is_some() && near[1].is("_")) {
+        tokens.drain(at + 1..=at + 2 + closing(&tokens[at + 2..]).unwrap_or(0));
+    }
 }
 
 /// Marks each `inf` or `min` that follows `=`, so that its side of the chain is passed over.
@@ -65,6 +74,7 @@ impl Reader<'_> {
             Err(_) if !has_relation && !line.opens_case && !may_conclude => Vec::new(),
             tokens => tokens?,
         };
+        drop_ranges(&mut tokens);
         mark_extrema(&mut tokens);
         line.differentiates = tokens.iter().any(|t| t.is("∇'") || t.symbol().and_then(term_index).is_some());
         let least = if tokens.iter().any(|token| token.is("≈")) { 1 } else { 2 };
@@ -76,7 +86,17 @@ impl Reader<'_> {
         let (read, unread): (Vec<_>, Vec<_>) = all
             .map(|(tokens, source)| self.statements(without_otherwise(trimmed(tokens)), source, line))
             .partition(Result::is_ok);
-        if read.is_empty() { unread } else { read }.into_iter().collect()
+        let mut readings: Vec<Vec<Statement>> =
+            if read.is_empty() { unread } else { read }.into_iter().collect::<Result<_, _>>()?;
+        // `λ = 0 is impossible` may deny its relation.
+        if let [Statement::Relations(denied), Statement::Reject] = &readings[0][..]
+            && tokens
+                .windows(2)
+                .any(|pair| prose(&pair[0]).is_none() && !pair[0].is(",;") && is_word(&pair[1], &["is"]))
+        {
+            readings.push(vec![Statement::Case(denied.clone()), Statement::Reject]);
+        }
+        Ok(readings)
     }
 
     fn statements(&mut self, tokens: &[Token], source: Source, line: &mut Line) -> Result<Vec<Statement>, String> {
@@ -98,9 +118,13 @@ impl Reader<'_> {
                 self.case(&tokens[at + usize::from(prose(&tokens[at]).is_some())..], source, line)
             }
             _ => {
-                let opening = tokens.iter().take_while(|token| prose(token).is_some());
-                line.names_place = tokens.iter().any(is_link) && opening.into_iter().any(|word| is_word(word, &PLACES));
-                self.assertions(tokens, source, line)
+                let (opening, rest) = tokens.split_at(tokens.iter().take_while(|token| prose(token).is_some()).count());
+                let (is_inside, is_edge) = (has(opening, &INTERIORS), has(opening, &BOUNDARIES));
+                line.names_place = is_inside != is_edge && !has(opening, &["no", "not", "non"]);
+                let has_colon = rest.first().map_or(source.text.trim_end().ends_with(':'), |next| next.is(":"));
+                let place = (line.names_place && has_colon && opening.len() <= MOST_WORDS)
+                    .then_some(Statement::Place { is_inside });
+                Ok(place.into_iter().chain(self.assertions(tokens, source, line)?).collect())
             }
         }
     }
@@ -239,116 +263,5 @@ impl Reader<'_> {
         }
         line.hedged |= hedged && !statements.is_empty();
         Ok(statements)
-    }
-
-    /// What follows `min`, `max` or `d*`. A sentence such as `f(1, 2) = 5 is the minimum` has it all `before`.
-    fn conclusion(
-        &mut self,
-        head: &Token,
-        rest: &[Token],
-        before: &[Token],
-        source: Source,
-    ) -> Result<Option<Statement>, String> {
-        let at = rest.iter().position(|token| is_word(token, &["at", "when", "for"])).unwrap_or(rest.len());
-        let (mut value, mut place) = (trimmed(&rest[..at]), rest.get(at + 1..).unwrap_or_default());
-        let is_copula = |token: &Token| is_link(token) || is_word(token, &["is", "equals"]) || token.is(":");
-        let copula = value.iter().position(is_copula);
-        if copula.is_none() && place.is_empty() && has(before, &["is"]) {
-            let start = before.iter().position(|token| token.is("(")).unwrap_or(before.len());
-            place = tuple(&before[start..]).map_or(&[], |(_, end)| &before[start..=start + end]);
-        }
-        let mut rounded = copula.is_some_and(|at| value[at].is("≈")) || has(value, &["about", "approximately"]);
-        value = &value[copula.map_or(0, |at| at + 1)..];
-        value = &value[value.iter().take_while(|token| prose(token).is_some()).count()..];
-        value = trimmed(&value[..value.iter().position(|token| prose(token).is_some()).unwrap_or(value.len())]);
-        let mut values = Vec::new();
-        // `f = 2 is the minimum`.
-        if let Some(is) = before.iter().position(|token| is_word(token, &["is"])).filter(|_| rest.is_empty())
-            && let Some((last, _)) =
-                split_outside(&before[..is], |token| token.is(",;:⇒") || prose(token).is_some()).pop()
-            && last.first().and_then(Token::symbol).is_some_and(|name| self.functions.contains(name))
-            && let Some(link) = last.iter().rposition(|token| token.kind == Kind::Relation(Relation::Eq))
-        {
-            values.push(self.side(&last[link + 1..], false, source)?);
-        }
-        if tuple(value).is_some_and(|(parts, _)| parts.len() > 1) {
-            place = value;
-        } else if !value.is_empty() && (copula.is_some() || value.iter().any(Token::is_number)) {
-            for (part, link) in
-                split_outside(value, is_link).into_iter().filter(|(part, _)| !part.is_empty() && !part[0].is("⌊"))
-            {
-                if link.is_some_and(|link| !link.is("≈") && link.kind != Kind::Relation(Relation::Eq)) {
-                    return Err("a conclusion gives a value, not a bound".into());
-                }
-                values.push(self.side(part, rounded, source)?);
-                rounded = link.is_some_and(|link| link.is("≈"));
-            }
-        }
-        if copula.is_some_and(|at| matches!(trimmed(rest)[at].kind, Kind::Relation(r) if r != Relation::Eq)) {
-            return Err("a conclusion gives a value, not a bound".into());
-        }
-        let mut points = self.points(place, source)?;
-        // `the minimum is x = 2` names a place.
-        if let [Side { expr: Expr::Symbol(name), .. }, ..] = &values[..]
-            && self.problem.variables.contains(name)
-            && self.problem.objective != name.into()
-        {
-            (points, values) = (self.points(value, source)?, Vec::new());
-        }
-        Ok(match is_word(head, &["d*"]) {
-            _ if values.is_empty() && points.is_empty() => None,
-            true => Some(Statement::DualOptimum(values)),
-            false => Some(Statement::Optimum { goal: goal_of(head), values, points }),
-        })
-    }
-
-    /// Tuples, or relations that give every variable a value.
-    fn points(&mut self, tokens: &[Token], source: Source) -> Result<Vec<Vec<Side>>, String> {
-        let is_prose = |token: &Token| prose(token).is_some() && !is_word(token, &["or", "at"]);
-        let tokens = &tokens[tokens.iter().take_while(|token| is_prose(token)).count()..];
-        let tokens = trimmed(&tokens[..tokens.iter().position(is_prose).unwrap_or(tokens.len())]);
-        let tokens: Vec<Token> = tokens.iter().filter(|token| !is_word(token, &["at"])).cloned().collect();
-        let (variables, mut points) = (&self.problem.variables, Vec::new());
-        if tokens.iter().any(is_link) {
-            for tokens in linked_signs(&tokens) {
-                for chains in self.alternatives(&tokens, source)? {
-                    let value = |variable: &crate::syntax::Symbol| {
-                        let chain =
-                            chains.iter().find(|chain| chain.sides.iter().any(|side| side.expr == variable.into()))?;
-                        chain
-                            .sides
-                            .iter()
-                            .find(|side| side.expr.symbols().iter().all(|s| !variables.contains(s)))
-                            .cloned()
-                    };
-                    points.extend(variables.iter().map(value).collect::<Option<Vec<Side>>>());
-                }
-            }
-            return Ok(points);
-        }
-        for (piece, _) in split_outside(&tokens, |token| token.is(",;") || is_word(token, &["or"])) {
-            let negated = piece.first().is_some_and(|first| first.is("±")) && tuple(&piece[1..]).is_some();
-            for (k, piece) in linked_signs(&piece[usize::from(negated)..])
-                .iter()
-                .cycle()
-                .take(2)
-                .enumerate()
-                .filter(|(_, p)| !p.is_empty())
-            {
-                let parts =
-                    tuple(piece).filter(|(_, end)| end + 1 == piece.len()).map_or(vec![&piece[..]], |(parts, _)| parts);
-                if parts.len() < variables.len() {
-                    return Err(format!("a point has {} coordinates", variables.len()));
-                }
-                let mut point = Vec::new();
-                for part in &parts[..variables.len()] {
-                    let side = self.side(part, false, source)?;
-                    point.push(Side { expr: side.expr.negated_if(negated && k == 1), ..side });
-                }
-                points.push(point);
-            }
-        }
-        points.dedup_by(|a, b| a.iter().map(|side| &side.expr).eq(b.iter().map(|side| &side.expr)));
-        Ok(points)
     }
 }

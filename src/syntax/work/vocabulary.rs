@@ -27,7 +27,5 @@ pub const SHORT_WORDS: [&str; 16] =
 pub const NUMBERED: [&str; 9] =
     ["equation", "equations", "eq", "line", "step", "constraint", "condition", "part", "point"];
 /// Words that say which part of the feasible set the next lines are about.
-#[rustfmt::skip]
-pub const PLACES: [&str; 12] = [
-    "boundary", "interior", "inside", "edge", "side", "rim", "along", "active", "inactive", "binding", "tight", "slack",
-];
+pub const INTERIORS: [&str; 3] = ["interior", "inside", "inactive"];
+pub const BOUNDARIES: [&str; 7] = ["boundary", "edge", "rim", "along", "active", "binding", "tight"];

@@ -1,0 +1,76 @@
+//! Where the cases of a script start and end, and what their headings assume.
+
+use super::checker::{Case, Checker, Extent, Scope};
+use super::mark::{Mark, Note, Status};
+use super::region::{Clause, zero};
+use crate::normal::Condition;
+use crate::syntax::Relation::Gt;
+use crate::syntax::work::{Line, Statement};
+
+impl Checker<'_> {
+    /// In the interior every inequality is strict, and on the boundary the only one is tight.
+    pub fn place(&mut self, line: &Line, is_inside: bool, is_alone: bool) -> Mark {
+        let is_indented = self.after(line).next().is_some_and(|next| next.indent > line.indent);
+        let assumption = match (&self.kkt().inequalities[..], is_inside) {
+            ([], _) => return Mark::REMARK,
+            // Nothing shows where the lines about the interior end.
+            (_, true) if is_alone && !is_indented => return Mark::REMARK,
+            (all, true) => all.iter().map(|bound| Condition::new(bound.form.clone(), Gt)).collect(),
+            ([only], false) => vec![zero(only.form.clone())],
+            _ => return Mark::REMARK,
+        };
+        self.open_case(line, vec![assumption], is_inside);
+        Mark::OK
+    }
+
+    /// A heading without an assumption takes it from the next line, if that chooses among the open alternatives.
+    pub fn heading(&mut self, line: &Line) -> Mark {
+        let assumption = self.after(line).next().and_then(|next| match next.statements().first()? {
+            Statement::Relations(all) | Statement::Antecedent(all) => self.meaning.clause(all).ok(),
+            _ => None,
+        });
+        let assumption = assumption.filter(|clause| self.is_offered(clause));
+        self.open_case(line, assumption.clone().unwrap_or(vec![Vec::new()]), false);
+        self.scope_mut().blind |= assumption.is_none();
+        assumption.map_or(Note::new("heading").marked(Status::Unread), |_| Mark::OK)
+    }
+
+    pub fn close_cases(&mut self, line: &Line) {
+        let concludes = line.statements().iter().any(|s| s.is_conclusion() && !matches!(s, Statement::Infeasible));
+        let is_elsewhere = |statement: &Statement| match statement {
+            Statement::Place { .. } => true,
+            Statement::Antecedent(all) if line.names_place => {
+                let clause = self.meaning.clause(all);
+                clause.is_ok_and(|clause| self.is_offered(&clause) && !self.premises().solutions.proves(&clause))
+            }
+            _ => false,
+        };
+        let moves_on = line.opens_case || line.statements().first().is_some_and(is_elsewhere);
+        while self.scopes.len() > 1 {
+            let Scope { indent, extent, .. } = *self.scope();
+            let continues = extent == Extent::Flat && line.indent == indent && !moves_on && !concludes;
+            if line.indent > indent || continues {
+                break;
+            }
+            self.scopes.pop();
+        }
+    }
+
+    pub fn open_case(&mut self, line: &Line, assumption: Clause, is_inline: bool) {
+        let is_indented = self.after(line).next().is_some_and(|next| next.indent > line.indent);
+        let mut scope = self.scope().clone();
+        scope.premises.assume(assumption.clone());
+        self.known.extend(assumption.iter().flatten().flat_map(|c| c.form.symbols()));
+        self.cases.push(Case { parent: scope.case, assumption, solutions: scope.premises.solutions.clone() });
+        let extent = if is_indented {
+            Extent::Indented
+        } else if is_inline {
+            Extent::Ended
+        } else {
+            Extent::Flat
+        };
+        let (case, inherited) = (self.cases.len() - 1, scope.written.len());
+        self.scopes.push(Scope { case, indent: line.indent, extent, inherited, evaluated: false, ..scope });
+        (self.has_working, self.resumes) = (true, false);
+    }
+}
