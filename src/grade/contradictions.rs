@@ -1,5 +1,7 @@
 //! Lines that can never hold. Contradictory premises excuse only the contradiction that they lead to.
 
+use std::collections::BTreeSet;
+
 use super::checker::Checker;
 use super::convention::ratio;
 use super::mark::{Mark, Mistake, Note};
@@ -8,17 +10,21 @@ use super::region::{Cell, Clause, Region, each, zero};
 use super::witness::Decision;
 use crate::normal::{Condition, Facts, Form};
 use crate::syntax::Relation::{Eq, Ge, Gt, Lt, Ne};
+use crate::syntax::Symbol;
 use crate::syntax::work::{Chain, Line};
 
 /// The ways in which an equation is likely to be scaled: as it stands, in whole numbers, or solved for a term.
 fn scalings(form: &Form) -> Vec<Form> {
     let whole = form.cleared();
     let solved = whole.terms().iter().map(|(_, coefficient)| whole.scale(&coefficient.recip()));
-    solved.chain([form.clone(), whole.primitive(), whole.clone()]).collect()
+    BTreeSet::from_iter(solved.chain([form.clone(), whole.primitive(), whole.clone()])).into_iter().collect()
 }
 
-fn image(cell: &Cell, form: &Form) -> Option<Form> {
-    cell.facts().substitute(form, &cell.values).ok()
+/// The numbers that a form becomes in the parts of a region.
+fn images(region: &Region, form: &Form) -> Vec<Form> {
+    let name = Symbol::new("#image");
+    let value = |cell: Cell| cell.values.get(&name).filter(|value| value.is_constant()).cloned();
+    region.with(&[zero(Form::from(&name) - form)]).cells.into_iter().filter_map(value).collect()
 }
 
 impl Checker<'_> {
@@ -113,22 +119,31 @@ impl Checker<'_> {
             return Mark::OK;
         };
         let is_gap = |form: Form| truth.program.given.are_equal(&(&form * &form), &(gap * gap));
-        let (equations, recent) = (self.equations_in_force(), Vec::from_iter(premises.recent(truth)));
-        let clauses = each(&equations);
-        let subsets = (0..clauses.len()).map(|first| rotated(&truth.domain, &clauses, first));
-        let regions: Vec<Region> = recent.iter().cloned().chain(premises.subsets(truth)).chain(subsets).collect();
-        let cells = || regions.iter().flat_map(|region| &region.cells);
-        let forms = Vec::from_iter(equations.iter().flat_map(|c| scalings(&c.form)));
-        let is_image = || cells().any(|cell| forms.iter().filter_map(|form| image(cell, form)).any(is_gap));
-        let are_two_values = || {
-            let values = || cells().flat_map(|cell| &cell.values).filter(|(_, value)| value.is_constant());
-            values().any(|(symbol, a)| values().any(|(other, b)| symbol == other && is_gap(a - b)))
-        };
-        if is_gap(1.into()) || is_image() || are_two_values() {
+        if is_gap(1.into()) {
             return Mark::OK;
         }
-        let nearest = recent.iter().flat_map(|region| &region.cells);
-        match nearest.flat_map(|cell| equations.iter().filter_map(|c| image(cell, &c.form))).find(is_false) {
+        let (equations, recent) = (self.equations_in_force(), Vec::from_iter(premises.recent(truth)));
+        let assumed = premises.assumed.iter().filter(|clause| clause.len() == 1).flatten().flatten();
+        let signs = truth.domain.with(&Vec::from_iter(assumed.filter(|c| c.relation != Eq).cloned()));
+        let mut values = Vec::new();
+        for own in &equations {
+            let others = equations.iter().filter(|other| ratio(&truth.program, &other.form, &own.form).is_none());
+            let others = each(&Vec::from_iter(others.cloned()));
+            let (forms, starts) = (scalings(&own.form), [&signs, &truth.domain]);
+            let subsets = (0..others.len()).flat_map(|first| starts.map(|start| rotated(start, &others, first)));
+            for region in recent.iter().cloned().chain(subsets) {
+                if forms.iter().flat_map(|form| images(&region, form)).any(is_gap) {
+                    return Mark::OK;
+                }
+                values.extend(region.cells.into_iter().flat_map(|cell| cell.values).filter(|(_, v)| v.is_constant()));
+            }
+        }
+        // Or it equates two values of one symbol.
+        let values = BTreeSet::from_iter(values);
+        if values.iter().any(|(symbol, a)| values.iter().any(|(other, b)| symbol == other && is_gap(a - b))) {
+            return Mark::OK;
+        }
+        match recent.iter().flat_map(|region| equations.iter().flat_map(|c| images(region, &c.form))).find(is_false) {
             Some(_) if !premises.tainted.is_empty() => Mark::FOLLOWS,
             Some(right) => Note::new("image").with("right", truth.latex(&right)).wrong(Mistake::Algebra),
             None => Mark::undecided("open"),
