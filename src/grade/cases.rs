@@ -5,22 +5,37 @@ use super::mark::{Mark, Note, Status};
 use super::region::{Clause, zero};
 use crate::normal::Condition;
 use crate::syntax::Relation::Gt;
-use crate::syntax::work::{Line, Statement};
+use crate::syntax::work::{Line, Place, Statement};
 
 impl Checker<'_> {
     /// In the interior every inequality is strict, and on the boundary the only one is tight.
-    pub fn place(&mut self, line: &Line, is_inside: bool, is_alone: bool) -> Mark {
+    fn assumption_at(&self, place: Place) -> Option<Clause> {
+        match (&self.kkt().inequalities[..], place) {
+            (all @ [_, ..], Place::Interior) => {
+                Some(vec![all.iter().map(|c| Condition::new(c.form.clone(), Gt)).collect()])
+            }
+            ([only], Place::Boundary) => Some(vec![vec![zero(only.form.clone())]]),
+            _ => None,
+        }
+    }
+
+    /// Opens the case of a heading such as `Boundary:`. Without indentation, `Interior:` covers only its own line.
+    pub fn place(&mut self, line: &Line, place: Place, is_alone: bool) -> Mark {
         let is_indented = self.after(line).next().is_some_and(|next| next.indent > line.indent);
-        let assumption = match (&self.kkt().inequalities[..], is_inside) {
-            ([], _) => return Mark::REMARK,
-            // Nothing shows where the lines about the interior end.
-            (_, true) if is_alone && !is_indented => return Mark::REMARK,
-            (all, true) => all.iter().map(|bound| Condition::new(bound.form.clone(), Gt)).collect(),
-            ([only], false) => vec![zero(only.form.clone())],
-            _ => return Mark::REMARK,
+        let is_inline = place == Place::Interior && !is_indented;
+        let Some(assumption) = self.assumption_at(place).filter(|_| !(is_inline && is_alone)) else {
+            return Mark::REMARK;
         };
-        self.open_case(line, vec![assumption], is_inside);
+        self.open_case(line, assumption, is_inline);
         Mark::OK
+    }
+
+    /// A sentence about the interior ends the lines about the boundary.
+    pub fn leave_boundary(&mut self, line: &Line) {
+        let Scope { extent, place, .. } = *self.scope();
+        if (extent, place, line.place) == (Extent::Flat, Some(Place::Boundary), Some(Place::Interior)) {
+            self.scope_mut().extent = Extent::Ended;
+        }
     }
 
     /// A heading without an assumption takes it from the next line, if that chooses among the open alternatives.
@@ -30,6 +45,9 @@ impl Checker<'_> {
             _ => None,
         });
         let assumption = assumption.filter(|clause| self.is_offered(clause));
+        // With several inequalities, `inactive` may be said of any one.
+        let assumption =
+            assumption.or_else(|| self.assumption_at(line.place.filter(|_| self.kkt().inequalities.len() == 1)?));
         self.open_case(line, assumption.clone().unwrap_or(vec![Vec::new()]), false);
         self.scope_mut().blind |= assumption.is_none();
         assumption.map_or(Note::new("heading").marked(Status::Unread), |_| Mark::OK)
@@ -38,8 +56,8 @@ impl Checker<'_> {
     pub fn close_cases(&mut self, line: &Line) {
         let concludes = line.statements().iter().any(|s| s.is_conclusion() && !matches!(s, Statement::Infeasible));
         let is_elsewhere = |statement: &Statement| match statement {
-            Statement::Place { .. } => true,
-            Statement::Antecedent(all) if line.names_place => {
+            Statement::Place(_) => true,
+            Statement::Antecedent(all) if line.place.is_some() && !line.insists => {
                 let clause = self.meaning.clause(all);
                 clause.is_ok_and(|clause| self.is_offered(&clause) && !self.premises().solutions.proves(&clause))
             }
@@ -70,7 +88,15 @@ impl Checker<'_> {
             Extent::Flat
         };
         let (case, inherited) = (self.cases.len() - 1, scope.written.len());
-        self.scopes.push(Scope { case, indent: line.indent, extent, inherited, evaluated: false, ..scope });
+        self.scopes.push(Scope {
+            case,
+            indent: line.indent,
+            extent,
+            place: line.place,
+            inherited,
+            evaluated: false,
+            ..scope
+        });
         (self.has_working, self.resumes) = (true, false);
     }
 }

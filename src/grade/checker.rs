@@ -13,7 +13,7 @@ use super::region::{Clause, Region};
 use super::truth::Truth;
 use crate::normal::{Condition, Point};
 use crate::number::budget;
-use crate::syntax::work::{Line, Script, Statement};
+use crate::syntax::work::{Line, Place, Script, Statement};
 use crate::syntax::{Goal, Symbol};
 
 /// The work allowed for solving the KKT conditions, and for one reading of one line.
@@ -28,6 +28,8 @@ pub struct Scope {
     pub case: usize,
     pub indent: usize,
     pub extent: Extent,
+    /// What the words of its heading name.
+    pub place: Option<Place>,
     /// Whether a line in it was not understood, so that a premise may be missing.
     pub blind: bool,
     /// The equations and alternatives written in it and around it.
@@ -114,6 +116,7 @@ impl<'a> Checker<'a> {
                 case: 0,
                 indent: 0,
                 extent,
+                place: None,
                 blind: false,
                 written,
                 inherited: 0,
@@ -162,7 +165,10 @@ impl<'a> Checker<'a> {
 
     pub fn mark(&mut self, line: &Line) -> Mark {
         let readings = match &line.readings {
-            Ok(readings) if readings[0].is_empty() => return Mark::REMARK,
+            Ok(readings) if readings[0].is_empty() => {
+                self.leave_boundary(line);
+                return Mark::REMARK;
+            }
             Ok(readings) => readings,
             Err(cause) => {
                 self.close_cases(line);
@@ -219,10 +225,10 @@ impl<'a> Checker<'a> {
             let found = match statement {
                 Statement::Antecedent(all) if !self.is_an_open_alternative(line, all) => self.relations(line, all),
                 Statement::Case(all) if all.is_empty() => Ok(self.heading(line)),
-                Statement::Place { is_inside } => Ok(self.place(line, *is_inside, is_last)),
+                Statement::Place(place) => Ok(self.place(line, *place, is_last)),
                 Statement::Case(all) | Statement::Antecedent(all) => {
                     let clause = self.meaning.clause(all);
-                    let is_inline = !is_last && !line.names_place && !line.text.to_lowercase().contains("case");
+                    let is_inline = !is_last && line.place.is_none() && !line.text.to_lowercase().contains("case");
                     self.open_case(line, clause.clone().unwrap_or(vec![Vec::new()]), is_inline);
                     self.scope_mut().blind |= clause.is_err();
                     clause.map(|_| Mark::OK)

@@ -5,7 +5,7 @@ use super::checker::Checker;
 use super::convention::ratio;
 use super::mark::Note;
 use super::meaning::Role;
-use super::region::{Region, at};
+use super::region::{Region, at, zero};
 use super::witness::Witness;
 use crate::normal::{Condition, Form, Point};
 use crate::syntax::Relation::Eq;
@@ -122,10 +122,17 @@ impl Checker<'_> {
     /// The first part of the KKT set-up that has not been written.
     fn missing_condition(&self) -> Option<Note> {
         let (truth, program, kkt) = (self.truth, &self.truth.program, &self.scopes[0].premises.kkt);
+        // `a = b = 0` states a = 0, which is the sum of its links.
+        let with_sums = |all: &Vec<Condition>| {
+            let links = Vec::from_iter(all.iter().filter(|c| c.relation == Eq).map(|c| c.form.clone()));
+            let sums = (0..links.len()).flat_map(|from| (from + 2..=links.len()).map(move |to| from..to));
+            Vec::from_iter(sums.map(|range| zero(links[range].iter().cloned().sum())).chain(all.iter().cloned()))
+        };
+        let written =
+            Vec::from_iter(self.asserted.iter().filter(|clause| clause.len() == 1).flatten().flat_map(with_sums));
         let stated = |form: &Form, is_equation: bool| {
-            let conditions = self.asserted.iter().filter(|clause| clause.len() == 1).flatten().flatten();
             form.is_zero()
-                || conditions.filter(|c| (c.relation == Eq) == is_equation).any(|c| {
+                || written.iter().filter(|c| (c.relation == Eq) == is_equation).any(|c| {
                     ratio(program, &c.form, form).is_some()
                         || ratio(program, &c.form.cleared(), &form.cleared()).is_some()
                 })

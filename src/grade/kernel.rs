@@ -24,7 +24,9 @@ fn gram(machine: &Machine) -> Option<Vec<Vec<Form>>> {
     (0..count).map(|i| (0..count).map(|j| machine.gram(i, j)?.exact().cloned()).collect()).collect()
 }
 
-/// Maximise W = Σαᵢ − ½ΣΣαᵢαⱼyᵢyⱼKᵢⱼ subject to Σαᵢyᵢ = 0 and 0 ≤ αᵢ ≤ C, if the kernel is exact and Mercer's.
+/// Maximise W = Σαᵢ − ½ΣΣαᵢαⱼyᵢyⱼKᵢⱼ subject to Σαᵢyᵢ = 0 and 0 ≤ αᵢ ≤ C.
+///
+/// `None` unless the Gram matrix is exact and positive semidefinite.
 pub fn dual_problem(machine: &Machine) -> Option<Problem> {
     let (gram, data) = (gram(machine)?, &machine.data);
     machine.mercer()?.ok()?;

@@ -83,8 +83,21 @@ impl Checker<'_> {
     /// Whether what stands before an arrow is one of several alternatives that are still open.
     pub fn is_an_open_alternative(&self, line: &Line, alternatives: &Alternatives) -> bool {
         let Ok(claim) = self.meaning.clause(alternatives) else { return false };
+        let (truth, premises) = (self.truth, self.premises());
+        let is_unproved = || !matches!(premises.decide(truth, &claim), Decision::Proved);
+        // To insist that a constraint binds is to keep to that case, which is a mistake only if it loses the optimum.
+        let keeps_optima = || {
+            let holds = |(point, when): (&Point, _)| {
+                truth.domain.with(&at(truth.program.variables(), point)).with(when).proves(&claim)
+            };
+            truth.optima().all(holds)
+        };
         self.is_offered(&claim)
-            && (line.names_place || !matches!(self.premises().decide(self.truth, &claim), Decision::Proved))
+            && match line.place {
+                Some(_) if line.insists => is_unproved() && keeps_optima(),
+                Some(_) => !premises.within_cases(&truth.domain).proves(&claim),
+                None => is_unproved(),
+            }
     }
 
     /// Whether each condition is about a side of slackness, a written factor or a written alternative.

@@ -15,6 +15,12 @@ fn a_set_up_needs_every_condition() {
 }
 
 #[test]
+fn slackness_may_be_stated_in_one_chain() {
+    let work = "L = x^2 + u(1 - x) + v(x - 3)\n2x - u + v = 0\nu, v >= 0\nu(1 - x) = v(x - 3) = 0";
+    assert_eq!(mark("minimize x^2 subject to 1 <= x <= 3", Question::Setup, work).verdict(), Verdict::Correct);
+}
+
+#[test]
 fn a_given_point_is_tested() {
     let at = |point: &str, work: &str| {
         mark(HALF_PLANE, Question::Point(point.into()), &format!("L = x^2 + y^2 + u(2 - x - y)\n{work}"))

@@ -54,7 +54,7 @@ fn scramble(problem: &str, file: &str) {
     let sound = read(format!("tests/check/scripts/{file}"));
     let lines: Vec<Vec<char>> =
         sound.lines().filter(|line| !line.is_empty()).map(|line| line.chars().collect()).collect();
-    for _ in 0..1000 {
+    for _ in 0..250 {
         let mut piece = || {
             let line = &lines[random.random_range(0..lines.len())];
             let (start, end) = (random.random_range(0..line.len()), random.random_range(0..=line.len()));

@@ -158,7 +158,9 @@ fn chains(run: &[Token], goal: Option<Goal>) -> Vec<Chain> {
     chains
 }
 
-/// Removes what stands under each `max`, and gives it back. A side such as `= min L` is dropped, as it only says what the first is.
+/// Removes what stands under each `max`, and gives it back.
+///
+/// A side such as `= min L` is dropped, as it only says what the first is.
 fn without_subscripts(tokens: &[Token]) -> (Vec<Token>, Vec<Token>) {
     let (mut kept, mut below, mut at) = (Vec::<Token>::new(), Vec::new(), 0);
     while let Some(token) = tokens.get(at) {

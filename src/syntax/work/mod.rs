@@ -31,8 +31,10 @@ pub struct Line {
     pub hedged: bool,
     /// Whether it opens a case, even one that could not be read.
     pub opens_case: bool,
-    /// Whether it starts with words such as `On the boundary`, so that its first relation may be a case.
-    pub names_place: bool,
+    /// What opening words such as `On the boundary` name. Its first relation may then be a case.
+    pub place: Option<Place>,
+    /// Whether it asserts the place, as in `The budget is binding`.
+    pub insists: bool,
     /// Whether it names a derivative, if only as a label.
     pub differentiates: bool,
 }
@@ -42,9 +44,7 @@ pub enum Statement {
     /// A heading such as `Case 1:` has no alternatives.
     Case(Alternatives),
     /// A heading such as `Interior:` or `Boundary:`.
-    Place {
-        is_inside: bool,
-    },
+    Place(Place),
     Relations(Alternatives),
     /// What comes before an arrow: an assertion, or the case that the rest of the line is about.
     Antecedent(Alternatives),
@@ -60,6 +60,12 @@ pub enum Statement {
     DualOptimum(Vec<Side>),
     /// Whether the point in question satisfies the KKT conditions.
     Kkt(bool),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Place {
+    Interior,
+    Boundary,
 }
 
 /// All the chains of at least one alternative hold.
@@ -123,7 +129,8 @@ impl Script {
                 readings: Err("the line is too long".into()),
                 hedged: false,
                 opens_case: false,
-                names_place: false,
+                place: None,
+                insists: false,
                 differentiates: false,
             };
             for spelling in &spellings {

@@ -5,7 +5,7 @@ use super::scan::{Reader, beside, closing, is_word, prose};
 use super::vocabulary::{
     BOUNDARIES, CONNECTIVES, HEDGES, INTERIORS, MAXIMA, MINIMA, OPENERS, REJECTIONS, RESTATEMENTS,
 };
-use super::{Line, Statement, term_index};
+use super::{Line, Place, Statement, term_index};
 use crate::syntax::token::{Kind, Token, split_outside};
 use crate::syntax::{Goal, Relation};
 
@@ -19,6 +19,14 @@ pub fn goal_of(token: &Token) -> Option<Goal> {
 
 pub fn has(tokens: &[Token], words: &[&str]) -> bool {
     tokens.iter().any(|token| is_word(token, words))
+}
+
+fn place_of(tokens: &[Token]) -> Option<Place> {
+    match (has(tokens, &INTERIORS), has(tokens, &BOUNDARIES), has(tokens, &["no", "not", "non"])) {
+        (true, false, false) => Some(Place::Interior),
+        (false, true, false) => Some(Place::Boundary),
+        _ => None,
+    }
 }
 
 /// Without punctuation at either end.
@@ -119,11 +127,12 @@ impl Reader<'_> {
             }
             _ => {
                 let (opening, rest) = tokens.split_at(tokens.iter().take_while(|token| prose(token).is_some()).count());
-                let (is_inside, is_edge) = (has(opening, &INTERIORS), has(opening, &BOUNDARIES));
-                line.names_place = is_inside != is_edge && !has(opening, &["no", "not", "non"]);
+                (line.place, line.insists) = (place_of(opening), has(opening, &["is", "are", "be"]));
                 let has_colon = rest.first().map_or(source.text.trim_end().ends_with(':'), |next| next.is(":"));
-                let place = (line.names_place && has_colon && opening.len() <= MOST_WORDS)
-                    .then_some(Statement::Place { is_inside });
+                let place = line
+                    .place
+                    .filter(|_| has_colon && !line.insists && opening.len() <= MOST_WORDS)
+                    .map(Statement::Place);
                 Ok(place.into_iter().chain(self.assertions(tokens, source, line)?).collect())
             }
         }
@@ -148,7 +157,10 @@ impl Reader<'_> {
             Some(_) => self.alternatives(trimmed(head), source)?,
             None => match self.naming_point(head) {
                 Some(point) => self.alternatives(&point, source)?,
-                None => return Ok(vec![Statement::Case(Vec::new())]),
+                None => {
+                    line.place = place_of(tokens);
+                    return Ok(vec![Statement::Case(Vec::new())]);
+                }
             },
         };
         Ok([vec![Statement::Case(assumption)], self.assertions(trimmed(rest), source, line)?].concat())
@@ -247,7 +259,7 @@ impl Reader<'_> {
                     return Err(format!("`{word}` is neither a function nor a name in this problem"));
                 }
                 let alternatives = self.alternatives(trimmed(run), source)?;
-                let is_heading = line.names_place || (end.is_none() && source.text.trim_end().ends_with(':'));
+                let is_heading = line.place.is_some() || (end.is_none() && source.text.trim_end().ends_with(':'));
                 let leads = statements.is_empty()
                     && (is_heading || end.is_some_and(|end| end.is("⇒:") || is_word(end, &["gives"])));
                 statements.push(if leads {
