@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::grade::Transcript;
+use crate::grade::{Transcript, dual_problem};
 use crate::render::view::{self, Request};
 use crate::render::{Detail, Draft, Format, Layout, Page, json, python};
 use crate::solution::{Error, Options, Ordinary, Solution, UNMARKABLE, Worked, solve_ordinary};
@@ -41,8 +41,14 @@ impl Solution {
     fn transcript(&self) -> Result<String, Error> {
         match &self.0 {
             Worked::Ordinary(ordinary) => Ok(Transcript::of(ordinary.last()).text()),
-            Worked::Classifier(classifier) if let Some(primal) = classifier.machine.data.primal() => {
+            Worked::Classifier(classifier)
+                if let Some(primal) =
+                    classifier.machine.data.primal().or_else(|| dual_problem(&classifier.machine)) =>
+            {
                 Ok(Transcript::of(solve_ordinary(primal, &Options::default())?.last()).text())
+            }
+            Worked::General(both) if let Some(derived) = &both.1 => {
+                Ok(crate::general::transcript::transcript(&both.0, derived))
             }
             _ => Err(Error::Option(UNMARKABLE.into())),
         }

@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 {# Moodle XML. Each pool is a category, to draw a random question from. #}
-{% component rich(tag, body) %}<{{ tag }} format="html"><text>{{ body.html | escape_xml }}</text>{% for file in body.files %}<file name="{{ file.name }}" path="/" encoding="base64">{{ file.base64 }}</file>{% endfor %}</{{ tag }}>{% endcomponent %}
+{% component rich(tag, text) %}<{{ tag }} format="html"><text>{{ text.html | escape_xml }}</text>{% for file in text.files %}<file name="{{ file.name }}" path="/" encoding="base64">{{ file.base64 }}</file>{% endfor %}</{{ tag }}>{% endcomponent %}
 {% set root = "$course$/top/" ~ ((title or "Problem set") | replace(from="/", to="//") | escape_xml) %}
 <quiz>
 {% for entry in entries %}
@@ -8,7 +8,7 @@
   <question type="category"><category><text>{{ root }}</text></category></question>
   <question type="description">
     <name><text>Text {{ loop.index }}</text></name>
-    {{ <rich tag="questiontext" body={entry.prose}/> }}
+    {{ <rich tag="questiontext" text={entry.prose}/> }}
     <defaultgrade>0</defaultgrade>
   </question>
 {% else %}
@@ -17,8 +17,8 @@
 {% for q in entry.questions %}
   <question type="{{ "multichoice" if q.kind == "choice" else q.kind }}">
     <name><text>{{ name }}, variant {{ loop.index }}</text></name>
-    {{ <rich tag="questiontext" body={q.text}/> }}
-    {{ <rich tag="generalfeedback" body={q.feedback}/> }}
+    {{ <rich tag="questiontext" text={q.text}/> }}
+    {{ <rich tag="generalfeedback" text={q.feedback}/> }}
     <defaultgrade>{{ entry.marks }}</defaultgrade>
 {% if q.kind == "numerical" %}
     <answer fraction="100"><text>{{ q.value }}</text><tolerance>{{ q.tolerance }}</tolerance></answer>

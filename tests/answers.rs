@@ -1,8 +1,6 @@
 //! Exact verdicts, one kind of problem a row.
 
-mod common;
-
-use common::*;
+use crate::common::*;
 use tangency::{Format, Options, Part};
 
 fn summary(source: &str) -> String {

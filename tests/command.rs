@@ -1,24 +1,10 @@
 //! The command line: exit codes, files, configuration, and users' text.
 
 use std::fs;
-use std::path::Path;
-use std::process::Command;
+
+use crate::common::run;
 
 const LINE: &str = "minimize x^2 + y^2 subject to x + y = 1";
-
-fn run(folder: &Path, arguments: &[&str]) -> (i32, String, String) {
-    let output = Command::new(env!("CARGO_BIN_EXE_tangency"))
-        .args(arguments)
-        .current_dir(folder)
-        .env("PATH", "")
-        .output()
-        .unwrap();
-    (
-        output.status.code().unwrap(),
-        String::from_utf8(output.stdout).unwrap(),
-        String::from_utf8(output.stderr).unwrap(),
-    )
-}
 
 #[test]
 fn exit_codes_tell_answers_from_bad_input_and_open_problems() {

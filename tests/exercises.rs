@@ -1,11 +1,9 @@
 //! The promises of `exercises`, over the gallery and several seeds.
 
-mod common;
-
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use common::*;
+use crate::common::*;
 use serde_json::Value;
 use tangency::grade::{Marker, Question, Status};
 use tangency::{Exercise, Format, Layout, Options};

@@ -1,8 +1,6 @@
 //! Figures: where they appear, what they show, and what their captions claim.
 
-mod common;
-
-use common::*;
+use crate::common::*;
 use tangency::{Format, Layout, Options, Part};
 
 fn captions(source: &str) -> Vec<String> {

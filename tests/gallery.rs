@@ -1,8 +1,6 @@
 //! The gallery is the snapshot suite. After a deliberate change, run the tests with `INSTA_UPDATE=always`.
 
-mod common;
-
-use common::*;
+use crate::common::*;
 use tangency::{Detail, Format, Layout, Options, Part};
 
 #[test]

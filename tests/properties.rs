@@ -1,8 +1,6 @@
 //! Seeded random problems, checked against plain floating-point evaluation.
 
-mod common;
-
-use common::*;
+use crate::common::*;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 use tangency::Options;

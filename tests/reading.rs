@@ -1,8 +1,6 @@
 //! The problem language, as people type and paste it.
 
-mod common;
-
-use common::*;
+use crate::common::*;
 use tangency::{Error, Options};
 
 /// The problem as the solution restates it.

@@ -1,8 +1,6 @@
 //! Classification problems, and duals with sums and vectors.
 
-mod common;
-
-use common::*;
+use crate::common::*;
 use tangency::{Format, Options};
 
 fn exact(number: &serde_json::Value) -> &str {

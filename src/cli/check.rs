@@ -1,34 +1,45 @@
 //! `tangency check`: finds the scripts, marks them in parallel, and writes the reports.
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use clap::Args;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 use tangency::grade::{MOST_BYTES, Marker, Question, Report, Submission, Verdict};
+use tangency::sets::Manifest;
 use tangency::{Format, Page};
 
 use super::config::Config;
+use super::files::Source;
 use super::output::Output;
 use super::{Done, Failure, files};
 
 const EXAMPLES: &str = "Examples:
   tangency check farm.opt work.txt
   tangency check farm.opt work.txt --hint
-  tangency check farm.opt scripts/ --reports marked/ --format html --csv marks.csv";
+  tangency check farm.opt scripts/ --reports marked/ --format html --csv marks.csv
+  tangency check week3/variants.json scripts/ --problem 2";
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Check {
-    /// A file, - for standard input, or the problem's own text
+    /// A file, - for standard input, the problem's own text, or the variants.json of a build
     problem: String,
     /// Scripts, folders of scripts, or - for standard input
     #[arg(required = true)]
     work: Vec<PathBuf>,
     #[command(flatten)]
     output: Output,
+    /// With variants.json: the number of the problem that the work is on
+    #[arg(long = "problem", id = "number", value_name = "N")]
+    number: Option<usize>,
+    /// With variants.json: whose sheet, or which variant, if the scripts' names do not say
+    #[arg(long, value_name = "NAME|N")]
+    sheet: Option<String>,
     /// Also write an annotated report for each script into this folder
     #[arg(long, value_name = "DIR")]
     reports: Option<PathBuf>,
@@ -50,6 +61,37 @@ pub struct Check {
 }
 
 impl Check {
+    /// For each script, the marker of the variant that its own name, or its folder's, points to.
+    fn variants(
+        &self,
+        source: &Source,
+        scripts: &[PathBuf],
+        question: &Question,
+    ) -> Result<Vec<Option<Arc<Marker>>>, Failure> {
+        let fail = |cause: String| Failure::at(Path::new(&source.name), cause);
+        let manifest = Manifest::read(&source.text).map_err(fail)?;
+        manifest.problem(self.number, 1).map_err(fail)?;
+        let chosen = |sheet: &String| {
+            let variant = manifest.variant_of(sheet).or_else(|| manifest.variant_of(&format!("variant {sheet}")));
+            variant.ok_or_else(|| fail(format!("no one sheet is called `{sheet}`")))
+        };
+        let (chosen, mut markers) = (self.sheet.as_ref().map(chosen).transpose()?, BTreeMap::new());
+        let mut marker = |variant: usize| {
+            let posed = manifest.problem(self.number, variant).map_err(fail)?;
+            Ok(match markers.entry(posed) {
+                Entry::Occupied(known) => Arc::clone(known.get()),
+                Entry::Vacant(new) => {
+                    let marker =
+                        Marker::with_data(posed.0, posed.1, question).map_err(|error| fail(error.to_string()))?;
+                    new.insert(Arc::new(marker)).clone()
+                }
+            })
+        };
+        let named =
+            |path: &PathBuf| path.iter().rev().take(2).find_map(|name| manifest.variant_of(&name.to_string_lossy()));
+        scripts.iter().map(|path| chosen.or_else(|| named(path)).map(&mut marker).transpose()).collect()
+    }
+
     /// The scripts in order. A folder gives the files in it and below it, except hidden ones, problems and results.
     fn scripts(&self) -> Result<Vec<PathBuf>, Failure> {
         let results: Vec<PathBuf> = [&self.output.path, &self.csv, &self.reports]
@@ -92,10 +134,13 @@ fn list(folder: &Path, results: &[PathBuf], scripts: &mut Vec<PathBuf>) -> std::
     Ok(())
 }
 
-fn mark(marker: &Marker, path: &Path) -> Submission {
+fn mark(marker: Option<&Marker>, path: &Path) -> Submission {
     let name = path.display().to_string();
+    let Some(marker) = marker else {
+        return Submission::unreadable(&name, "its name points to no one sheet; rename it, or mark it with --sheet");
+    };
     let text = match path.metadata() {
-        _ if name == "-" => files::Source::read("-").map(|source| source.text),
+        _ if name == "-" => Source::read("-").map(|source| source.text),
         Ok(found) if found.len() > 2 * MOST_BYTES as u64 => {
             return Submission::unreadable(&name, "the file is too large");
         }
@@ -127,20 +172,37 @@ fn report_names(scripts: &[PathBuf], format: Format) -> Vec<String> {
 
 pub fn run(arguments: Check) -> Result<Done, Failure> {
     let (format, scripts) = (arguments.output.page_format()?, arguments.scripts()?);
-    let source = files::Source::read(&arguments.problem)?;
+    let source = Source::read(&arguments.problem)?;
     let layout = arguments.output.layout(&Config::find(source.path.as_deref())?)?;
     let explain = |error| source.explain(error);
     let question = arguments
         .point
         .clone()
         .map_or(if arguments.setup { Question::Setup } else { Question::Solve }, Question::Point);
-    let marker = Marker::new(&source.text, &question).map_err(explain)?;
-    let submissions = if let [only] = &scripts[..] { vec![mark(&marker, only)] } else { mark_all(&marker, &scripts)? };
+    let (data_path, data) = source.data()?;
+    let markers = match source.name.ends_with(".json") {
+        true => arguments.variants(&source, &scripts, &question)?,
+        false if source.name.ends_with(".md") => {
+            return Err(Failure::new(
+                "to mark work on a set, give the variants.json that `build` wrote, and --problem",
+            ));
+        }
+        false if arguments.number.is_some() || arguments.sheet.is_some() => {
+            return Err(Failure::new("--problem and --sheet go with the variants.json that `build` wrote"));
+        }
+        false => vec![
+            Some(Marker::with_data(&source.text, data.as_deref(), &question).map_err(explain)?.into());
+            scripts.len()
+        ],
+    };
+    let submissions =
+        if let [only] = &scripts[..] { vec![mark(markers[0].as_deref(), only)] } else { mark_all(&markers, &scripts)? };
 
-    let report = Report { marker: &marker, layout: &layout, hint: arguments.hint };
+    let report = Report { layout: &layout, hint: arguments.hint };
     let is_class = arguments.summary || (submissions.len() > 1 && format != Format::Json);
     let page = if is_class { report.summary(&submissions, format) } else { report.annotated(&submissions, format) };
-    let (page, inputs) = (page.map_err(explain)?, [Vec::from_iter(source.path.clone()), scripts.clone()].concat());
+    let (page, inputs) =
+        (page.map_err(explain)?, Vec::from_iter(scripts.iter().cloned().chain(source.path.clone()).chain(data_path)));
     let mut outputs = Vec::new();
     if let Some(folder) = &arguments.reports {
         let file = |(submission, name): (&Submission, String)| {
@@ -165,10 +227,15 @@ pub fn run(arguments: Check) -> Result<Done, Failure> {
     Ok(if is_correct { Done::Fully } else { Done::NotAllCorrect })
 }
 
-fn mark_all(marker: &Marker, scripts: &[PathBuf]) -> Result<Vec<Submission>, Failure> {
+fn mark_all(markers: &[Option<Arc<Marker>>], scripts: &[PathBuf]) -> Result<Vec<Submission>, Failure> {
     super::start_threads()?;
     let progress = ProgressBar::new(scripts.len() as u64);
-    let submissions = scripts.par_iter().map(|path| mark(marker, path)).inspect(|_| progress.inc(1)).collect();
+    let submissions = scripts
+        .par_iter()
+        .zip(markers)
+        .map(|(path, marker)| mark(marker.as_deref(), path))
+        .inspect(|_| progress.inc(1))
+        .collect();
     progress.finish_and_clear();
     Ok(submissions)
 }

@@ -40,6 +40,13 @@ pub fn read_text(path: &Path) -> Result<String, Failure> {
 }
 
 impl Source {
+    /// The file that the problem's `data` line names, and its content.
+    pub fn data(&self) -> Result<(Option<PathBuf>, Option<String>), Failure> {
+        let folder = self.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+        let path = tangency::data_file(&self.text).map(|name| folder.join(name));
+        path.as_deref().map(read_text).transpose().map(|text| (path, text))
+    }
+
     pub fn explain(&self, error: Error) -> Failure {
         match error {
             Error::Input(error) => Failure(error.report(&self.name, &self.text)),

@@ -1,12 +1,12 @@
 //! `tangency solve`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use tangency::{Detail, Layout, Options, Page, Part, Solution};
 
 use super::config::Config;
-use super::files::{self, Source};
+use super::files::Source;
 use super::output::Output;
 use super::{Done, Failure};
 
@@ -43,17 +43,16 @@ impl Posed {
     pub fn solve(self, parts: impl FnOnce(&Config) -> Vec<Part>) -> Result<Solved, Failure> {
         let source = Source::read(&self.problem.join(" "))?;
         let config = Config::find(source.path.as_deref())?;
-        let folder = source.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
-        let data = tangency::data_file(&source.text).map(|name| folder.join(name));
+        let (data_path, data) = source.data()?;
         let options = Options {
             parts: parts(&config),
             notation: config.notation.clone(),
             notation_override: self.notation.unwrap_or_default(),
             set: self.set,
-            data: data.as_deref().map(files::read_text).transpose()?,
+            data,
         };
         let solution = tangency::solve(&source.text, &options).map_err(|error| source.explain(error))?;
-        let inputs = [source.path.clone(), data, config.path.clone()].into_iter().flatten().collect();
+        let inputs = [source.path.clone(), data_path, config.path.clone()].into_iter().flatten().collect();
         Ok(Solved { solution, source, config, inputs })
     }
 }

@@ -1,4 +1,4 @@
-//! Walks through a script, keeping track of the open cases, and marks each line in its best reading.
+//! Walks through a script and marks each line in its best reading.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -13,7 +13,7 @@ use super::region::{Clause, Region};
 use super::truth::Truth;
 use crate::normal::{Condition, Point};
 use crate::number::budget;
-use crate::syntax::work::{Line, Script, Statement};
+use crate::syntax::work::{Line, Place, Script, Statement};
 use crate::syntax::{Goal, Symbol};
 
 /// The work allowed for solving the KKT conditions, and for one reading of one line.
@@ -26,8 +26,10 @@ pub struct Scope {
     pub premises: Premises,
     /// Its place among the checker's cases.
     pub case: usize,
-    indent: usize,
-    extent: Extent,
+    pub indent: usize,
+    pub extent: Extent,
+    /// What the words of its heading name.
+    pub place: Option<Place>,
     /// Whether a line in it was not understood, so that a premise may be missing.
     pub blind: bool,
     /// The equations and alternatives written in it and around it.
@@ -39,7 +41,7 @@ pub struct Scope {
 
 /// Where a case ends.
 #[derive(Clone, Copy, PartialEq)]
-enum Extent {
+pub enum Extent {
     Indented,
     /// At the next case, rejection or conclusion.
     Flat,
@@ -84,16 +86,24 @@ pub struct Checker<'a> {
     pub concluded: Vec<(Option<Goal>, Vec<Clause>)>,
     pub mistakes: Vec<Mistake>,
     pub has_working: bool,
+    /// Whether there is working outside every case, after the last one.
+    pub resumes: bool,
     /// The point that the question asks about.
     pub given_point: bool,
 }
 
 impl<'a> Checker<'a> {
     pub fn new(truth: &'a Truth, script: &'a Script, point: Option<Clause>) -> Checker<'a> {
-        let meaning = Meaning::new(&truth.program, script);
+        let meaning = Meaning::new(truth, script);
         let (convention, lagrangian_at, inferred_at) = budget::limited(SETUP_BUDGET, || convention(truth, &meaning));
-        let known = convention.multipliers.iter().map(|multiplier| multiplier.symbol.clone()).collect();
+        let mut known: BTreeSet<Symbol> = convention.symbols().collect();
         let mut premises = Premises::new(Rc::new(budget::limited(SETUP_BUDGET, || Kkt::new(truth, convention))));
+        if let Some(glossary) = &truth.glossary
+            && let Some(bias) = glossary.bias_equation(&truth.program, &premises.kkt)
+        {
+            known.insert(glossary.bias.clone());
+            premises.add(vec![vec![bias]]);
+        }
         let given_point = point.is_some();
         point.into_iter().for_each(|point| premises.assume(point));
         let root = Case { parent: 0, assumption: vec![Vec::new()], solutions: premises.solutions.clone() };
@@ -106,6 +116,7 @@ impl<'a> Checker<'a> {
                 case: 0,
                 indent: 0,
                 extent,
+                place: None,
                 blind: false,
                 written,
                 inherited: 0,
@@ -124,6 +135,7 @@ impl<'a> Checker<'a> {
             concluded: Vec::new(),
             mistakes: Vec::new(),
             has_working: false,
+            resumes: false,
             given_point,
         }
     }
@@ -153,7 +165,10 @@ impl<'a> Checker<'a> {
 
     pub fn mark(&mut self, line: &Line) -> Mark {
         let readings = match &line.readings {
-            Ok(readings) if readings[0].is_empty() => return Mark::REMARK,
+            Ok(readings) if readings[0].is_empty() => {
+                self.leave_boundary(line);
+                return Mark::REMARK;
+            }
             Ok(readings) => readings,
             Err(cause) => {
                 self.close_cases(line);
@@ -208,10 +223,12 @@ impl<'a> Checker<'a> {
         for (k, statement) in statements.iter().enumerate() {
             let is_last = k + 1 == statements.len();
             let found = match statement {
-                Statement::Antecedent(all) if !self.is_an_open_alternative(all) => self.relations(line, all),
+                Statement::Antecedent(all) if !self.is_an_open_alternative(line, all) => self.relations(line, all),
+                Statement::Case(all) if all.is_empty() => Ok(self.heading(line)),
+                Statement::Place(place) => Ok(self.place(line, *place, is_last)),
                 Statement::Case(all) | Statement::Antecedent(all) => {
                     let clause = self.meaning.clause(all);
-                    let is_inline = !is_last && !line.text.to_lowercase().contains("case");
+                    let is_inline = !is_last && line.place.is_none() && !line.text.to_lowercase().contains("case");
                     self.open_case(line, clause.clone().unwrap_or(vec![Vec::new()]), is_inline);
                     self.scope_mut().blind |= clause.is_err();
                     clause.map(|_| Mark::OK)
@@ -225,6 +242,9 @@ impl<'a> Checker<'a> {
                 Statement::Reject | Statement::Infeasible => Ok(self.rejection()),
                 Statement::NoOptimum(goal) => Ok(self.no_optimum(line, *goal)),
                 Statement::Optimum { goal, values, points } => self.optimum(line, *goal, values, points),
+                Statement::DualOptimum(values) if self.truth.glossary.is_some() => {
+                    self.optimum(line, None, values, &[])
+                }
                 Statement::DualOptimum(values) => self.dual_optimum(values),
                 Statement::Kkt(holds) => Ok(self.kkt_point(*holds)),
             };
@@ -238,39 +258,9 @@ impl<'a> Checker<'a> {
         mark
     }
 
-    fn close_cases(&mut self, line: &Line) {
-        let concludes = line.statements().iter().any(|s| s.is_conclusion() && !matches!(s, Statement::Infeasible));
-        while self.scopes.len() > 1 {
-            let Scope { indent, extent, .. } = *self.scope();
-            let continues = extent == Extent::Flat && line.indent == indent && !line.opens_case && !concludes;
-            if line.indent > indent || continues {
-                break;
-            }
-            self.scopes.pop();
-        }
-    }
-
-    fn open_case(&mut self, line: &Line, assumption: Clause, is_inline: bool) {
-        let is_indented = self.after(line).next().is_some_and(|next| next.indent > line.indent);
-        let mut scope = self.scope().clone();
-        scope.premises.assume(assumption.clone());
-        self.known.extend(assumption.iter().flatten().flat_map(|c| c.form.symbols()));
-        self.cases.push(Case { parent: scope.case, assumption, solutions: scope.premises.solutions.clone() });
-        let extent = if is_indented {
-            Extent::Indented
-        } else if is_inline {
-            Extent::Ended
-        } else {
-            Extent::Flat
-        };
-        let (case, inherited) = (self.cases.len() - 1, scope.written.len());
-        self.scopes.push(Scope { case, indent: line.indent, extent, inherited, evaluated: false, ..scope });
-        self.has_working = true;
-    }
-
     /// Goes on under another Lagrangian. What was derived under the old one may use its letters, and is forgotten.
     pub fn adopt(&mut self, convention: Convention) {
-        self.known.extend(convention.multipliers.iter().map(|multiplier| multiplier.symbol.clone()));
+        self.known.extend(convention.symbols());
         let kkt = Rc::new(Kkt::new(self.truth, convention));
         for scope in &mut self.scopes {
             let old = std::mem::replace(&mut scope.premises, Premises::new(kkt.clone()));

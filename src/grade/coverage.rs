@@ -5,7 +5,7 @@ use super::checker::Checker;
 use super::convention::ratio;
 use super::mark::Note;
 use super::meaning::Role;
-use super::region::{Region, at};
+use super::region::{Region, at, zero};
 use super::witness::Witness;
 use crate::normal::{Condition, Form, Point};
 use crate::syntax::Relation::Eq;
@@ -49,10 +49,24 @@ impl Checker<'_> {
         if matches!(found, Witness::None) { rest.witness() } else { found }
     }
 
+    /// Whether the cases, if any, only rule things out on the way.
+    fn has_no_split(&self) -> bool {
+        let is_ruled_out = |k: usize| self.scopes[0].premises.points.and(&self.cases[k].assumption).is_empty();
+        self.cases.len() == 1 || (self.resumes && self.subcases(0).all(is_ruled_out))
+    }
+
+    /// Whether the objective was evaluated at every feasible solution of the KKT equations, such as every corner.
+    fn compares_all_candidates(&self) -> bool {
+        let (variables, kkt) = (self.truth.program.variables(), &self.scopes[0].premises.kkt);
+        let rest = |rest: Region, seen| rest.without(&[at(variables, seen)]);
+        self.evaluations.len() > 1
+            && self.evaluations.iter().fold(kkt.solutions.with(&kkt.inequalities), rest).is_empty()
+    }
+
     /// The next move, unless the work answers the question.
     pub fn shortfall(&self, question: &Question) -> Option<Note> {
         let (truth, program) = (self.truth, &self.truth.program);
-        if !self.has_working {
+        if !self.has_working && !self.compares_all_candidates() {
             return Some(Note::new(if self.concluded.is_empty() { "start" } else { "bare" }));
         }
         match question {
@@ -74,7 +88,7 @@ impl Checker<'_> {
             if !regimes.is_empty() {
                 return Some(note(if drawn().next().is_none() { "goal" } else { "regime" }));
             }
-            if self.cases.len() == 1 || drawn().any(|(about, _)| about.is_none()) || truth.one_point_suffices(goal) {
+            if self.has_no_split() || drawn().any(|(about, _)| about.is_none()) || truth.one_point_suffices(goal) {
                 return None;
             }
             let kkt = &self.scopes[0].premises.kkt;
@@ -108,10 +122,17 @@ impl Checker<'_> {
     /// The first part of the KKT set-up that has not been written.
     fn missing_condition(&self) -> Option<Note> {
         let (truth, program, kkt) = (self.truth, &self.truth.program, &self.scopes[0].premises.kkt);
+        // `a = b = 0` states a = 0, which is the sum of its links.
+        let with_sums = |all: &Vec<Condition>| {
+            let links = Vec::from_iter(all.iter().filter(|c| c.relation == Eq).map(|c| c.form.clone()));
+            let sums = (0..links.len()).flat_map(|from| (from + 2..=links.len()).map(move |to| from..to));
+            Vec::from_iter(sums.map(|range| zero(links[range].iter().cloned().sum())).chain(all.iter().cloned()))
+        };
+        let written =
+            Vec::from_iter(self.asserted.iter().filter(|clause| clause.len() == 1).flatten().flat_map(with_sums));
         let stated = |form: &Form, is_equation: bool| {
-            let conditions = self.asserted.iter().filter(|clause| clause.len() == 1).flatten().flatten();
             form.is_zero()
-                || conditions.filter(|c| (c.relation == Eq) == is_equation).any(|c| {
+                || written.iter().filter(|c| (c.relation == Eq) == is_equation).any(|c| {
                     ratio(program, &c.form, form).is_some()
                         || ratio(program, &c.form.cleared(), &form.cleared()).is_some()
                 })

@@ -54,10 +54,13 @@ pub fn convention(truth: &Truth, meaning: &Meaning) -> (Convention, Option<usize
             {
                 meaning.functions.push(Function { name, parameters, body, role: Role::Other, tainted: false });
             }
-            let priced = |c: &Condition| c.relation == Relation::Eq && !foreign(program, &c.form).is_empty();
+            let priced = |c: &Condition| c.relation == Relation::Eq && !meaning.prices(&c.form).is_empty();
             equations
                 .extend(meaning.conditions(chain).into_iter().flatten().filter(priced).map(|c| (line.number, c.form)));
         }
+    }
+    if let Some(glossary) = &truth.glossary {
+        return (glossary.convention(program), None, None);
     }
     let (numbers, forms): (Vec<usize>, Vec<Form>) = equations.into_iter().take(MOST_EQUATIONS).unzip();
     let (convention, first) = infer(program, &forms);

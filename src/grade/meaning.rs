@@ -1,7 +1,9 @@
 //! The forms and conditions that a script's expressions stand for, given the functions that it has defined.
 
+use super::curve::Curve;
 use super::mark::{Mark, Note, Status};
 use super::region::Clause;
+use super::truth::Truth;
 use crate::model::Program;
 use crate::normal::{Condition, Form, Point};
 use crate::syntax::work::{Alternatives, Chain, Script, Side, Term};
@@ -32,6 +34,7 @@ pub struct Meaning<'a> {
     pub program: &'a Program,
     pub script: &'a Script,
     pub functions: Vec<Function>,
+    pub curve: Curve,
 }
 
 /// `left = right`, to within the rounding of the right side.
@@ -44,7 +47,8 @@ pub fn agreement(left: &Form, right: &Form, side: &Side) -> Vec<Condition> {
 }
 
 impl<'a> Meaning<'a> {
-    pub fn new(program: &'a Program, script: &'a Script) -> Meaning<'a> {
+    pub fn new(truth: &'a Truth, script: &'a Script) -> Meaning<'a> {
+        let program = &truth.program;
         let objective = |name| Function {
             name,
             parameters: program.variables().to_vec(),
@@ -52,14 +56,40 @@ impl<'a> Meaning<'a> {
             role: Role::Objective,
             tainted: false,
         };
-        let mut meaning = Meaning { program, script, functions: Vec::new() };
+        let mut meaning = Meaning { program, script, functions: Vec::new(), curve: Curve::default() };
+        meaning.curve = Curve::find(&meaning);
         let names = [Symbol::new("f")].into_iter().chain(program.problem.name.clone());
         meaning.functions = names.filter(|name| !meaning.is_given(name)).map(objective).collect();
+        if let Some(glossary) = &truth.glossary {
+            let constant = |(name, body): (Symbol, Form)| Function {
+                name,
+                parameters: Vec::new(),
+                body,
+                role: Role::Other,
+                tainted: false,
+            };
+            meaning.functions.extend(glossary.constants.iter().cloned().map(constant));
+            // The dual's objective goes by several names, L among them unless that has a multiplier.
+            let is_priced = |chain: &Chain| {
+                let is_new =
+                    |s: &&Symbol| !meaning.is_given(s) && meaning.named(s).is_none() && script.term(s).is_none();
+                meaning.head(chain).is_some_and(|(name, _)| name.name() == "L")
+                    && chain.sides[1].expr.symbols().iter().any(is_new)
+            };
+            let has_lagrangian = script.chains().any(is_priced);
+            let names = ["Q", "D", "g", "L_D"].into_iter().chain((!has_lagrangian).then_some("L"));
+            meaning.functions.extend(names.map(Symbol::new).map(objective));
+        }
         meaning
     }
 
     pub fn is_given(&self, symbol: &Symbol) -> bool {
         self.program.variables().contains(symbol) || self.program.problem.parameters.contains(symbol)
+    }
+
+    /// The symbols of a form that may be multipliers.
+    pub fn prices(&self, form: &Form) -> Vec<Symbol> {
+        form.symbols().into_iter().filter(|symbol| !self.is_given(symbol) && !self.curve.has(symbol)).collect()
     }
 
     /// The latest function of this name that takes so many arguments. Those of a Lagrangian may be cut short.
@@ -166,7 +196,7 @@ impl<'a> Meaning<'a> {
                 _ => vec![Condition::new(&forms[k] - &forms[k + 1], *link)],
             });
         }
-        Ok(conditions)
+        Ok(conditions.into_iter().flat_map(|condition| self.curve.conditions(condition)).collect())
     }
 
     pub fn clause(&self, alternatives: &Alternatives) -> Result<Clause, Mark> {

@@ -13,6 +13,8 @@ use crate::syntax::Relation::{Eq, Ge, Gt, Ne};
 
 /// The work allowed for deciding a claim from all the premises, and from a few.
 const DECISION_BUDGET: u64 = 8_000_000;
+/// The work allowed for solving one case of a problem with many inequalities.
+const SOLVING_BUDGET: u64 = 2_000_000;
 const STEP_BUDGET: u64 = 300_000;
 const MOST_RECENT: usize = 4;
 
@@ -51,6 +53,22 @@ impl Premises {
     pub fn assume(&mut self, clause: Clause) {
         (self.solutions, self.points) = (self.solutions.and(&unsigned(&clause)), self.points.and(&clause));
         self.assumed.push(clause);
+        if let Some(solutions) = self.solved_afresh(&[]) {
+            self.points =
+                if self.points.partial { self.kkt.feasible(&solutions, &self.assumed) } else { self.points.clone() };
+            self.solutions = solutions;
+        }
+    }
+
+    /// Where the solutions are too many to list, those that the cases and the `extra` conditions leave may be few.
+    fn solved_afresh(&self, extra: &[Condition]) -> Option<Region> {
+        self.solutions.partial.then_some(())?;
+        let solve = || {
+            let cases =
+                self.assumed.iter().fold(self.kkt.smooth.with(extra), |region, clause| region.and(&unsigned(clause)));
+            self.derived.iter().fold(self.kkt.solutions_in(cases), |region, line| region.and(line))
+        };
+        Some(budget::limited(SOLVING_BUDGET, solve)).filter(|solutions| !solutions.partial)
     }
 
     /// Keeps the points that satisfy inequalities which the KKT conditions do not give.
@@ -155,7 +173,11 @@ impl Premises {
         let is_proved = |decision: &Decision| matches!(decision, Decision::Proved);
         let by_lines = || Premises { assumed: Vec::new(), ..self.clone() }.by_subsets(truth, &[], claim);
         let is_step = || self.by_substitution(truth, claim) || (!self.assumed.is_empty() && is_proved(&by_lines()));
-        if !is_proved(&decision) && is_step() { Decision::Proved } else { decision }
+        // The parts of a line may come from different premises, and contradict each other.
+        let parts = conjuncts(claim);
+        let by_parts =
+            || parts.len() > 1 && parts.iter().all(|part| is_proved(&self.despite_contradiction(truth, part)));
+        if !is_proved(&decision) && (is_step() || by_parts()) { Decision::Proved } else { decision }
     }
 
     fn by_all(&self, truth: &Truth, claim: &Clause) -> Decision {
@@ -204,12 +226,24 @@ impl Premises {
             let region = region.with(&zeros);
             !region.is_empty() && region.proves(claim)
         };
-        !zeros.is_empty() && (proves(&self.solutions) || proves(&self.points))
+        !zeros.is_empty()
+            && (proves(self.solved_afresh(&zeros).as_ref().unwrap_or(&self.solutions)) || proves(&self.points))
     }
 
     /// Whether the claim follows from the tainted lines and premises that agree with them.
     pub fn follows(&self, truth: &Truth, claim: &Clause) -> Decision {
-        self.by_subsets(truth, &self.tainted, claim)
+        let decision = self.by_subsets(truth, &self.tainted, claim);
+        // A slip may contradict the case that it is made in, or leave the domain.
+        let outside_cases = || Premises { assumed: Vec::new(), ..self.clone() }.by_subsets(truth, &self.tainted, claim);
+        let alone = |line: &Clause| {
+            let region = Region::everything(&truth.program).and(&equations(line));
+            !region.is_empty() && region.proves(claim)
+        };
+        let is_excused = || {
+            self.tainted.last().is_some_and(alone)
+                || (!self.assumed.is_empty() && matches!(outside_cases(), Decision::Proved))
+        };
+        if !matches!(decision, Decision::Proved) && is_excused() { Decision::Proved } else { decision }
     }
 
     fn by_subsets(&self, truth: &Truth, first: &[Clause], claim: &Clause) -> Decision {
@@ -233,7 +267,7 @@ fn kept_if_possible(region: Region, clause: &Clause) -> Region {
 }
 
 /// Adds each clause that can hold, going round from the `first`.
-fn rotated(start: &Region, clauses: &[Clause], first: usize) -> Region {
+pub fn rotated(start: &Region, clauses: &[Clause], first: usize) -> Region {
     clauses[first..].iter().chain(&clauses[..first]).fold(start.clone(), kept_if_possible)
 }
 

@@ -2,6 +2,7 @@
 
 use super::checker::Checker;
 use super::convention::{foreign, ratio};
+use super::curve;
 use super::inference::MULTIPLIERS;
 use super::mark::{Mark, Mistake, Note, Status};
 use super::meaning::Role;
@@ -15,7 +16,9 @@ use crate::syntax::{Expr, Symbol};
 impl Checker<'_> {
     pub fn relations(&mut self, line: &Line, alternatives: &Alternatives) -> Result<Mark, Mark> {
         let (mut mark, mut alternatives) = (Mark::OK, alternatives.clone());
-        self.has_working |= alternatives.iter().flatten().any(|chain| !self.is_bare(chain));
+        let is_working = alternatives.iter().flatten().any(|chain| !self.is_bare(chain));
+        self.has_working |= is_working;
+        self.resumes |= is_working && self.scopes.len() == 1;
         if let [chains] = &mut alternatives[..] {
             for chain in std::mem::take(chains).into_iter().filter(|chain| !chain.links.is_empty()) {
                 match self.definition(line, &chain).or_else(|| self.derivative(&chain).err()) {
@@ -78,8 +81,27 @@ impl Checker<'_> {
     }
 
     /// Whether what stands before an arrow is one of several alternatives that are still open.
-    pub fn is_an_open_alternative(&self, alternatives: &Alternatives) -> bool {
+    pub fn is_an_open_alternative(&self, line: &Line, alternatives: &Alternatives) -> bool {
         let Ok(claim) = self.meaning.clause(alternatives) else { return false };
+        let (truth, premises) = (self.truth, self.premises());
+        let is_unproved = || !matches!(premises.decide(truth, &claim), Decision::Proved);
+        // To insist that a constraint binds is to keep to that case, which is a mistake only if it loses the optimum.
+        let keeps_optima = || {
+            let holds = |(point, when): (&Point, _)| {
+                truth.domain.with(&at(truth.program.variables(), point)).with(when).proves(&claim)
+            };
+            truth.optima().all(holds)
+        };
+        self.is_offered(&claim)
+            && match line.place {
+                Some(_) if line.insists => is_unproved() && keeps_optima(),
+                Some(_) => !premises.within_cases(&truth.domain).proves(&claim),
+                None => is_unproved(),
+            }
+    }
+
+    /// Whether each condition is about a side of slackness, a written factor or a written alternative.
+    pub fn is_offered(&self, claim: &Clause) -> bool {
         let program = &self.truth.program;
         let slackness = self.kkt().signed(self.truth).flat_map(|m| [Form::from(&m.symbol), m.term.clone()]);
         let written = self.scope().written.iter().flat_map(|clause| {
@@ -92,11 +114,14 @@ impl Checker<'_> {
         let offered: Vec<Form> = slackness.chain(written).collect();
         let is_offered = |c: &Condition| offered.iter().any(|form| ratio(program, &c.form, form).is_some());
         claim.iter().flatten().all(is_offered)
-            && !matches!(self.premises().decide(self.truth, &claim), Decision::Proved)
     }
 
     pub fn assertion(&mut self, line: &Line, alternatives: &Alternatives, claim: &Clause) -> Mark {
+        let was_known = self.known.clone();
         if let Some(mark) = self.introduction(claim).or_else(|| self.declared_signs(line, alternatives, claim)) {
+            return mark;
+        }
+        if let Some(mark) = self.parametrisation(line, &was_known) {
             return mark;
         }
         let (truth, premises) = (self.truth, self.premises());
@@ -106,7 +131,8 @@ impl Checker<'_> {
             .flatten()
             .any(|chain| self.meaning.functions_in(chain).any(|f| f.role != Role::Lagrangian));
         if is_absurd && !evaluates && self.is_contradiction(line, claim) {
-            return self.impossible_equation(claim);
+            let comparisons = alternatives.iter().flatten().map(|chain| self.false_comparison(chain));
+            return comparisons.fold(self.impossible_equation(claim).and(self.false_numbers(claim)), Mark::and);
         }
         let point = match premises.decide(truth, claim) {
             Decision::Proved => {
@@ -188,7 +214,7 @@ impl Checker<'_> {
                 || (first.form.mentions_any(program.variables()) && !MULTIPLIERS.contains(&symbol.parts().0)))
             && first.form.derivative(&symbol).is_constant();
         if !defines {
-            let note = Note::new("unknown").with("name", Expr::from(&symbol).latex());
+            let note = Note::new("unknown").with("name", curve::angle_of(&symbol).unwrap_or(symbol).latex());
             return Some(note.marked(Status::Undecided));
         }
         self.known.insert(symbol);

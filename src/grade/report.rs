@@ -5,14 +5,12 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use super::mark::Note;
-use super::{MarkedLine, Marker, Status, Submission, Verdict};
-use crate::render::document;
+use super::{MarkedLine, Status, Submission, Verdict};
+use crate::render::{csv, document};
 use crate::{Error, Format, Layout};
 
 /// How reports are written.
 pub struct Report<'a> {
-    /// The marker of the scripts, whose problem each page restates.
-    pub marker: &'a Marker,
     /// The templates, and whether pages are fragments.
     pub layout: &'a Layout,
     /// Name only the first wrong line and its kind of mistake, and give nothing away.
@@ -24,22 +22,7 @@ fn request(line: Option<&MarkedLine>, note: Option<&Note>) -> Value {
     json!({"mistake": line.and_then(|line| line.mark.mistake), "note": note})
 }
 
-/// Text that no spreadsheet takes for a formula.
-fn inert(text: &str) -> String {
-    let is_live = text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r', '\n']);
-    if is_live { format!("'{text}") } else { text.into() }
-}
-
 impl Report<'_> {
-    fn problem(&self) -> Value {
-        let problem = &self.marker.truth.program.problem;
-        let show =
-            |c: &crate::syntax::Comparison| format!("{} {} {}", c.left.latex(), c.relation.latex(), c.right.latex());
-        let [constraints, assumptions] =
-            [&problem.constraints, &problem.assumptions].map(|all| Vec::from_iter(all.iter().map(show)));
-        json!({"goals": problem.goals, "objective": problem.objective.latex(), "constraints": constraints, "assumptions": assumptions})
-    }
-
     /// The lines that may be shown. A hint stops at the first wrong one, since later marks could give the answer away.
     fn shown<'s>(&self, submission: &'s Submission) -> impl Iterator<Item = &'s MarkedLine> {
         let last = submission.first_wrong().filter(|_| self.hint).map_or(usize::MAX, |line| line.line);
@@ -99,7 +82,7 @@ impl Report<'_> {
             })
         };
         let scripts = Vec::from_iter(submissions.iter().map(script));
-        self.page("check.md", json!({"scripts": scripts}), format)
+        self.page("check.md", submissions, json!({"scripts": scripts}), format)
     }
 
     /// The count of each verdict, and the scripts grouped by their first mistake, the commonest first.
@@ -127,19 +110,33 @@ impl Report<'_> {
             "mistakes": Vec::from_iter(groups.iter().map(group)),
             "by_hand": Vec::from_iter(submissions.iter().filter(is_open).map(|submission| &submission.file)),
         });
-        if format == Format::Json { Ok(format!("{context:#}\n")) } else { self.page("class.md", context, format) }
+        if format == Format::Json {
+            Ok(format!("{context:#}\n"))
+        } else {
+            self.page("class.md", submissions, context, format)
+        }
     }
 
-    fn page(&self, template: &str, mut context: Value, format: Format) -> Result<String, Error> {
-        context["title"] = json!(self.marker.truth.program.problem.title);
-        (context["problem"], context["hint"]) = (self.problem(), self.hint.into());
+    /// The page restates the problem, unless the scripts are on different variants of it.
+    fn page(
+        &self,
+        template: &str,
+        submissions: &[Submission],
+        mut context: Value,
+        format: Format,
+    ) -> Result<String, Error> {
+        let mut problems =
+            submissions.iter().map(|submission| &submission.problem).filter(|problem| !problem.is_null());
+        let shared = problems.next().filter(|first| problems.all(|other| other == *first));
+        (context["problem"], context["hint"]) = (json!(shared.map(|problem| &**problem)), self.hint.into());
+        context["title"] = context["problem"]["title"].clone();
         document(template, context, None, format, self.layout).map_err(Error::Option)
     }
 
     /// A table with a row for each script.
     pub fn csv(&self, submissions: &[Submission]) -> Result<String, Error> {
         let head = ["file", "verdict", "line", "mistake", "text", "message", "wrong_lines", "unchecked_lines"];
-        let mut rows = vec![head.map(String::from)];
+        let mut rows = vec![head.map(String::from).to_vec()];
         for (submission, record) in submissions.iter().zip(self.records(submissions)?) {
             let count =
                 |wanted: &[Status]| json!(self.shown(submission).filter(|l| wanted.contains(&l.mark.status)).count());
@@ -154,14 +151,16 @@ impl Report<'_> {
                 &count(&[Status::Wrong]),
                 &count(&[Status::Undecided, Status::Unread]),
             ];
-            rows.push(cells.map(|cell| match cell {
-                Value::String(text) => inert(text),
-                Value::Null => String::new(),
-                number => number.to_string(),
-            }));
+            rows.push(
+                cells
+                    .map(|cell| match cell {
+                        Value::String(text) => text.clone(),
+                        Value::Null => String::new(),
+                        number => number.to_string(),
+                    })
+                    .into(),
+            );
         }
-        let mut writer = csv::Writer::from_writer(Vec::new());
-        rows.iter().try_for_each(|row| writer.write_record(row)).expect("writing to memory cannot fail");
-        Ok(String::from_utf8_lossy(&writer.into_inner().expect("writing to memory cannot fail")).into_owned())
+        Ok(csv::write(&rows))
     }
 }

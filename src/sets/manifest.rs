@@ -30,21 +30,20 @@ struct Sheet {
 }
 
 impl Sheet {
-    /// How much of a script's path names this sheet: the student's id, every word of their name, or `variant 3`.
+    /// How well a file's name points to this sheet: the student's id, every word of their name, or `variant 3`.
     fn likeness(&self, path: &str) -> usize {
-        let path = slug(&path.chars().rev().take(60).collect::<Vec<_>>().into_iter().rev().collect::<String>());
+        let path = slug(path);
         let has = |words: &str| !words.is_empty() && format!("-{path}-").contains(&format!("-{words}-"));
-        let Some(student) = &self.student else {
-            return usize::from(
-                ["variant-", "variant", "v"].iter().any(|word| has(&format!("{word}{}", self.variant))),
-            );
-        };
+        let is_numbered = ["variant-", "variant", "v"].iter().any(|word| has(&format!("{word}{}", self.variant)));
+        let Some(student) = &self.student else { return is_numbered.into() };
         let name = slug(&student.name);
         let words = Vec::from_iter(name.split('-'));
         // Canvas runs the names together, family name first.
         let joined = [words.concat(), words.iter().rev().copied().collect()];
         let is_named = words.iter().all(|word| has(word)) || joined.iter().any(|joined| has(joined));
-        usize::from(is_named) * name.len() + usize::from(student.id.as_ref().is_some_and(|id| has(&slug(id)))) * 3
+        usize::from(is_numbered)
+            + usize::from(is_named) * (name.len() + 1)
+            + usize::from(student.id.as_ref().is_some_and(|id| has(&slug(id)))) * 3
     }
 }
 
@@ -75,14 +74,10 @@ impl Manifest {
         }
     }
 
-    /// The variant of the one sheet that a name, an id, a script's path or a bare number points to.
+    /// The variant that a student's name or id, or `variant 3`, points to, unless it points to several.
     pub fn variant_of(&self, name: &str) -> Option<usize> {
-        let best = self.sheets.iter().map(|sheet| sheet.likeness(name)).max().filter(|best| *best > 0);
-        let mut likest = self.sheets.iter().filter(|sheet| {
-            best.map_or(self.sheets.len() == 1 || name.parse() == Ok(sheet.variant), |best| {
-                sheet.likeness(name) == best
-            })
-        });
+        let best = self.sheets.iter().map(|sheet| sheet.likeness(name)).max()?;
+        let mut likest = self.sheets.iter().filter(|sheet| sheet.likeness(name) == best);
         let first = likest.next()?.variant;
         likest.all(|sheet| sheet.variant == first).then_some(first)
     }

@@ -16,6 +16,9 @@ const MOST_DIGITS: usize = 4;
 const LARGEST_DENOMINATOR: i64 = 20;
 const MOST_PARTS: usize = 14;
 
+/// The constraints that are active at an optimiser, each with whether its multiplier is zero; or the support vectors.
+pub type ActiveSet = Vec<(usize, bool)>;
+
 /// One answer.
 pub struct Summary {
     pub goal: Goal,
@@ -27,8 +30,7 @@ pub struct Summary {
     /// Whether the numbers are only known to many digits.
     pub is_rounded: bool,
     pub has_sets: bool,
-    /// The active constraints, or the support vectors, at each optimiser.
-    pub active: BTreeSet<Vec<usize>>,
+    pub active: BTreeSet<ActiveSet>,
     pub facts: Facts,
 }
 
@@ -44,7 +46,8 @@ fn fitted(fit: &Fit) -> Summary {
         variables,
         is_rounded: fit.value.exact().is_none(),
         has_sets: fit.b_range.is_some(),
-        active: [(0..fit.alpha.len()).filter(|&i| !fit.alpha[i].is_exactly_zero()).collect()].into(),
+        active: [(0..fit.alpha.len()).filter(|&i| !fit.alpha[i].is_exactly_zero()).map(|i| (i, false)).collect()]
+            .into(),
         ..Summary::bare("")
     }
 }
@@ -60,6 +63,10 @@ impl Summary {
         match &solution.0 {
             Worked::Ordinary(ordinary) => {
                 let program = &ordinary.last().program;
+                let active_set = |point: &Point| {
+                    let is_free = |i: usize| point.get(&program.constraints[i].multiplier).is_some_and(Form::is_zero);
+                    active(program, point).into_iter().map(|i| (i, is_free(i))).collect()
+                };
                 let summary = |answer: &crate::model::Answer| Summary {
                     goal: answer.goal,
                     value: answer.outcome.value().cloned(),
@@ -69,7 +76,7 @@ impl Summary {
                         answer.outcome,
                         Outcome::Optimal { extent: Extent::Sets(_) | Extent::Unknown, .. }
                     ),
-                    active: answer.outcome.points().iter().map(|point| active(program, point)).collect(),
+                    active: answer.outcome.points().iter().map(active_set).collect(),
                     facts: program.given.with(&answer.when),
                     ..Summary::bare(status(&answer.outcome))
                 };

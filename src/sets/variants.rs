@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::block::{Allowance, Block};
-use super::summary::Summary;
+use super::summary::{ActiveSet, Summary};
 use super::vary::{Pattern, combinations, draws};
 use super::{Plan, Target, template_fault};
 use crate::handout::Excerpt;
@@ -45,7 +45,7 @@ pub struct Variant {
 }
 
 /// What must not change between variants: for each answer its kind and its active constraints.
-type Shape = Vec<(Option<(&'static str, bool)>, Option<BTreeSet<Vec<usize>>>)>;
+type Shape = Vec<(Option<(&'static str, bool)>, Option<BTreeSet<ActiveSet>>)>;
 
 struct Drawn {
     values: Vec<Comparison>,

@@ -111,7 +111,14 @@ impl Pattern<'_> {
             }
         };
         for one in &block.varied {
-            let with = |value: i64| pattern.source(&[Comparison::new((&one.name).into(), Relation::Eq, value.into())]);
+            let set = |other: &Varied, value: i64| {
+                Comparison::new(
+                    (&other.name).into(),
+                    Relation::Eq,
+                    if other.name == one.name { value } else { 7 }.into(),
+                )
+            };
+            let with = |value: i64| pattern.source(&Vec::from_iter(block.varied.iter().map(|other| set(other, value))));
             if with(2) == with(3) {
                 let fix = "use it in the problem, or remove this line";
                 return Err(InputError::new(&one.span, format!("`{}` changes nothing", one.name), fix));

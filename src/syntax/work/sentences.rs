@@ -1,45 +1,36 @@
 //! What a line says: cases, rejections, conclusions, and the relations among its words.
 
-use super::chains::{Source, is_link, linked_signs, places, quotient_readings, tuple};
-use super::scan::{Reader, beside, is_word, prose};
-use super::{Line, Side, Statement, term_index};
+use super::chains::{Source, is_link, places, quotient_readings, tuple};
+use super::scan::{Reader, beside, closing, is_word, prose};
+use super::vocabulary::{
+    BOUNDARIES, CONNECTIVES, HEDGES, INTERIORS, MAXIMA, MINIMA, OPENERS, REJECTIONS, RESTATEMENTS,
+};
+use super::{Line, Place, Statement, term_index};
 use crate::syntax::token::{Kind, Token, split_outside};
-use crate::syntax::{Expr, Goal, Relation};
+use crate::syntax::{Goal, Relation};
 
-const OPENERS: [&str; 10] = ["case", "subcase", "suppose", "assume", "try", "guess", "if", "when", "take", "at"];
-pub const REJECTIONS: [&str; 8] =
-    ["reject", "rejected", "contradiction", "impossible", "discard", "infeasible", "violated", "false"];
-const MINIMA: [&str; 5] = ["min", "minimum", "minima", "minimiser", "minimizer"];
-const MAXIMA: [&str; 5] = ["max", "maximum", "maxima", "maximiser", "maximizer"];
-const RESTATEMENTS: [&str; 6] = ["minimize", "minimise", "maximize", "maximise", "extremize", "extremise"];
-/// Words with which a relation may be denied, supposed or merely mentioned.
-#[rustfmt::skip]
-const HEDGES: [&str; 27] = [
-    "not", "no", "never", "cannot", "would", "could", "might", "may", "unless", "if", "when", "whether", "otherwise",
-    "else", "suppose", "assume", "try", "guess", "let", "consider", "for", "at", "local", "also", "other", "out", "case",
-];
-/// Words that may stand between or after assertions.
-#[rustfmt::skip]
-const CONNECTIVES: [&str; 46] = [
-    "so", "then", "thus", "hence", "therefore", "gives", "give", "giving", "yields", "implies", "means", "we", "get",
-    "have", "that", "which", "this", "it", "is", "the", "since", "because", "as", "by", "from", "with", "into", "in",
-    "constraint", "slackness", "complementary", "stationarity", "feasible", "ok", "holds", "true", "satisfied", "or",
-    "equation", "first", "second", "to", "subject to", "s.t.", "where", "but",
-];
 /// A longer sentence without mathematics is a remark, whatever its words.
 const MOST_WORDS: usize = 5;
 
-fn goal_of(token: &Token) -> Option<Goal> {
+pub fn goal_of(token: &Token) -> Option<Goal> {
     let minimum = is_word(token, &MINIMA).then_some(Goal::Minimize);
     minimum.or(is_word(token, &MAXIMA).then_some(Goal::Maximize))
 }
 
-fn has(tokens: &[Token], words: &[&str]) -> bool {
+pub fn has(tokens: &[Token], words: &[&str]) -> bool {
     tokens.iter().any(|token| is_word(token, words))
 }
 
+fn place_of(tokens: &[Token]) -> Option<Place> {
+    match (has(tokens, &INTERIORS), has(tokens, &BOUNDARIES), has(tokens, &["no", "not", "non"])) {
+        (true, false, false) => Some(Place::Interior),
+        (false, true, false) => Some(Place::Boundary),
+        _ => None,
+    }
+}
+
 /// Without punctuation at either end.
-fn trimmed(mut tokens: &[Token]) -> &[Token] {
+pub fn trimmed(mut tokens: &[Token]) -> &[Token] {
     let is_filler = |token: &Token| token.is(",;:.?⇒") || is_word(token, &["or"]);
     while let [first, rest @ ..] = tokens
         && is_filler(first)
@@ -52,6 +43,20 @@ fn trimmed(mut tokens: &[Token]) -> &[Token] {
         tokens = rest;
     }
     tokens
+}
+
+/// Without an ending such as `, and -∞ otherwise`.
+fn without_otherwise(tokens: &[Token]) -> &[Token] {
+    let infinity = tokens.iter().position(|token| token.is("∞")).filter(|_| has(tokens, &["otherwise", "else"]));
+    let end = infinity.and_then(|at| tokens[..at].iter().rposition(|token| token.is(",;")));
+    end.filter(|&end| !tokens[end..].iter().any(is_link)).map_or(tokens, |end| trimmed(&tokens[..end]))
+}
+
+/// Drops what stands under `max`, as in `max_{λ ≥ 0}`.
+fn drop_ranges(tokens: &mut Vec<Token>) {
+    while let Some(at) = tokens.windows(3).position(|near| goal_of(&near[0]).is_some() && near[1].is("_")) {
+        tokens.drain(at + 1..=at + 2 + closing(&tokens[at + 2..]).unwrap_or(0));
+    }
 }
 
 /// Marks each `inf` or `min` that follows `=`, so that its side of the chain is passed over.
@@ -77,6 +82,7 @@ impl Reader<'_> {
             Err(_) if !has_relation && !line.opens_case && !may_conclude => Vec::new(),
             tokens => tokens?,
         };
+        drop_ranges(&mut tokens);
         mark_extrema(&mut tokens);
         line.differentiates = tokens.iter().any(|t| t.is("∇'") || t.symbol().and_then(term_index).is_some());
         let least = if tokens.iter().any(|token| token.is("≈")) { 1 } else { 2 };
@@ -85,9 +91,20 @@ impl Reader<'_> {
         let spellings = quotient_readings(&tokens);
         let all = roundings
             .flat_map(|from| spellings.iter().map(move |tokens| (tokens, Source { text, rounded_from: from })));
-        let (read, unread): (Vec<_>, Vec<_>) =
-            all.map(|(tokens, source)| self.statements(trimmed(tokens), source, line)).partition(Result::is_ok);
-        if read.is_empty() { unread } else { read }.into_iter().collect()
+        let (read, unread): (Vec<_>, Vec<_>) = all
+            .map(|(tokens, source)| self.statements(without_otherwise(trimmed(tokens)), source, line))
+            .partition(Result::is_ok);
+        let mut readings: Vec<Vec<Statement>> =
+            if read.is_empty() { unread } else { read }.into_iter().collect::<Result<_, _>>()?;
+        // `λ = 0 is impossible` may deny its relation.
+        if let [Statement::Relations(denied), Statement::Reject] = &readings[0][..]
+            && tokens
+                .windows(2)
+                .any(|pair| prose(&pair[0]).is_none() && !pair[0].is(",;") && is_word(&pair[1], &["is"]))
+        {
+            readings.push(vec![Statement::Case(denied.clone()), Statement::Reject]);
+        }
+        Ok(readings)
     }
 
     fn statements(&mut self, tokens: &[Token], source: Source, line: &mut Line) -> Result<Vec<Statement>, String> {
@@ -108,7 +125,16 @@ impl Reader<'_> {
                 line.opens_case = true;
                 self.case(&tokens[at + usize::from(prose(&tokens[at]).is_some())..], source, line)
             }
-            _ => self.assertions(tokens, source, line),
+            _ => {
+                let (opening, rest) = tokens.split_at(tokens.iter().take_while(|token| prose(token).is_some()).count());
+                (line.place, line.insists) = (place_of(opening), has(opening, &["is", "are", "be"]));
+                let has_colon = rest.first().map_or(source.text.trim_end().ends_with(':'), |next| next.is(":"));
+                let place = line
+                    .place
+                    .filter(|_| has_colon && !line.insists && opening.len() <= MOST_WORDS)
+                    .map(Statement::Place);
+                Ok(place.into_iter().chain(self.assertions(tokens, source, line)?).collect())
+            }
         }
     }
 
@@ -129,7 +155,13 @@ impl Reader<'_> {
         }
         let assumption = match link {
             Some(_) => self.alternatives(trimmed(head), source)?,
-            None => self.alternatives(&self.naming_point(head).ok_or("the case states no assumption")?, source)?,
+            None => match self.naming_point(head) {
+                Some(point) => self.alternatives(&point, source)?,
+                None => {
+                    line.place = place_of(tokens);
+                    return Ok(vec![Statement::Case(Vec::new())]);
+                }
+            },
         };
         Ok([vec![Statement::Case(assumption)], self.assertions(trimmed(rest), source, line)?].concat())
     }
@@ -203,7 +235,15 @@ impl Reader<'_> {
         let ends_run = |token: &Token| token.is(":.⇒") || (prose(token).is_some() && !is_word(token, &["or"]));
         let (mut statements, mut opener) = (Vec::new(), None::<&Token>);
         let mut hedged = has(tokens, &HEDGES) || tokens.iter().any(|token| token.is("?"));
-        for (run, end) in split_outside(tokens, ends_run) {
+        for (mut run, end) in split_outside(tokens, ends_run) {
+            // In `MRS = y/x = 2` the word only labels the rest.
+            if let [first, rest @ ..] = run
+                && first.kind == Kind::Relation(Relation::Eq)
+                && opener.and_then(prose).is_some()
+                && split_outside(rest, |token| token.is(",;"))[0].0.iter().any(is_link)
+            {
+                (run, opener, hedged) = (rest, None, true);
+            }
             let is_word_at = |word: Option<&Token>, edge: Option<&Token>| {
                 word.zip(edge).is_some_and(|(word, edge)| {
                     let touches = word.span.end == edge.span.start || edge.span.end == word.span.start;
@@ -219,7 +259,9 @@ impl Reader<'_> {
                     return Err(format!("`{word}` is neither a function nor a name in this problem"));
                 }
                 let alternatives = self.alternatives(trimmed(run), source)?;
-                let leads = statements.is_empty() && end.is_some_and(|end| end.is("⇒:") || is_word(end, &["gives"]));
+                let is_heading = line.place.is_some() || (end.is_none() && source.text.trim_end().ends_with(':'));
+                let leads = statements.is_empty()
+                    && (is_heading || end.is_some_and(|end| end.is("⇒:") || is_word(end, &["gives"])));
                 statements.push(if leads {
                     Statement::Antecedent(alternatives)
                 } else {
@@ -233,107 +275,5 @@ impl Reader<'_> {
         }
         line.hedged |= hedged && !statements.is_empty();
         Ok(statements)
-    }
-
-    /// What follows `min`, `max` or `d*`. A sentence such as `f(1, 2) = 5 is the minimum` has it all `before`.
-    fn conclusion(
-        &mut self,
-        head: &Token,
-        rest: &[Token],
-        before: &[Token],
-        source: Source,
-    ) -> Result<Option<Statement>, String> {
-        let at = rest.iter().position(|token| is_word(token, &["at", "when", "for"])).unwrap_or(rest.len());
-        let (mut value, mut place) = (trimmed(&rest[..at]), rest.get(at + 1..).unwrap_or_default());
-        let is_copula = |token: &Token| is_link(token) || is_word(token, &["is", "equals"]) || token.is(":");
-        let copula = value.iter().position(is_copula);
-        if copula.is_none() && place.is_empty() && has(before, &["is"]) {
-            let start = before.iter().position(|token| token.is("(")).unwrap_or(before.len());
-            place = tuple(&before[start..]).map_or(&[], |(_, end)| &before[start..=start + end]);
-        }
-        let mut rounded = copula.is_some_and(|at| value[at].is("≈")) || has(value, &["about", "approximately"]);
-        value = &value[copula.map_or(0, |at| at + 1)..];
-        value = &value[value.iter().take_while(|token| prose(token).is_some()).count()..];
-        value = trimmed(&value[..value.iter().position(|token| prose(token).is_some()).unwrap_or(value.len())]);
-        let mut values = Vec::new();
-        if tuple(value).is_some_and(|(parts, _)| parts.len() > 1) {
-            place = value;
-        } else if !value.is_empty() && (copula.is_some() || value.iter().any(Token::is_number)) {
-            for (part, link) in
-                split_outside(value, is_link).into_iter().filter(|(part, _)| !part.is_empty() && !part[0].is("⌊"))
-            {
-                if link.is_some_and(|link| !link.is("≈") && link.kind != Kind::Relation(Relation::Eq)) {
-                    return Err("a conclusion gives a value, not a bound".into());
-                }
-                values.push(self.side(part, rounded, source)?);
-                rounded = link.is_some_and(|link| link.is("≈"));
-            }
-        }
-        if copula.is_some_and(|at| matches!(trimmed(rest)[at].kind, Kind::Relation(r) if r != Relation::Eq)) {
-            return Err("a conclusion gives a value, not a bound".into());
-        }
-        let mut points = self.points(place, source)?;
-        // `the minimum is x = 2` names a place.
-        if let [Side { expr: Expr::Symbol(name), .. }, ..] = &values[..]
-            && self.problem.variables.contains(name)
-            && self.problem.objective != name.into()
-        {
-            (points, values) = (self.points(value, source)?, Vec::new());
-        }
-        Ok(match is_word(head, &["d*"]) {
-            _ if values.is_empty() && points.is_empty() => None,
-            true => Some(Statement::DualOptimum(values)),
-            false => Some(Statement::Optimum { goal: goal_of(head), values, points }),
-        })
-    }
-
-    /// Tuples, or relations that give every variable a value.
-    fn points(&mut self, tokens: &[Token], source: Source) -> Result<Vec<Vec<Side>>, String> {
-        let is_prose = |token: &Token| prose(token).is_some() && !is_word(token, &["or", "at"]);
-        let tokens = &tokens[tokens.iter().take_while(|token| is_prose(token)).count()..];
-        let tokens = trimmed(&tokens[..tokens.iter().position(is_prose).unwrap_or(tokens.len())]);
-        let tokens: Vec<Token> = tokens.iter().filter(|token| !is_word(token, &["at"])).cloned().collect();
-        let (variables, mut points) = (&self.problem.variables, Vec::new());
-        if tokens.iter().any(is_link) {
-            for tokens in linked_signs(&tokens) {
-                for chains in self.alternatives(&tokens, source)? {
-                    let value = |variable: &crate::syntax::Symbol| {
-                        let chain =
-                            chains.iter().find(|chain| chain.sides.iter().any(|side| side.expr == variable.into()))?;
-                        chain
-                            .sides
-                            .iter()
-                            .find(|side| side.expr.symbols().iter().all(|s| !variables.contains(s)))
-                            .cloned()
-                    };
-                    points.extend(variables.iter().map(value).collect::<Option<Vec<Side>>>());
-                }
-            }
-            return Ok(points);
-        }
-        for (piece, _) in split_outside(&tokens, |token| token.is(",;") || is_word(token, &["or"])) {
-            let negated = piece.first().is_some_and(|first| first.is("±")) && tuple(&piece[1..]).is_some();
-            for (k, piece) in linked_signs(&piece[usize::from(negated)..])
-                .iter()
-                .cycle()
-                .take(2)
-                .enumerate()
-                .filter(|(_, p)| !p.is_empty())
-            {
-                let parts =
-                    tuple(piece).filter(|(_, end)| end + 1 == piece.len()).map_or(vec![&piece[..]], |(parts, _)| parts);
-                if parts.len() < variables.len() {
-                    return Err(format!("a point has {} coordinates", variables.len()));
-                }
-                let mut point = Vec::new();
-                for part in &parts[..variables.len()] {
-                    let side = self.side(part, false, source)?;
-                    point.push(Side { expr: side.expr.negated_if(negated && k == 1), ..side });
-                }
-                points.push(point);
-            }
-        }
-        points.dedup_by(|a, b| a.iter().map(|side| &side.expr).eq(b.iter().map(|side| &side.expr)));
-        Ok(points)
     }
 }

@@ -1,5 +1,7 @@
 //! Helpers shared by the integration tests.
-#![allow(dead_code)]
+
+use std::path::Path;
+use std::process::Command;
 
 use serde_json::Value;
 use tangency::{Format, Layout, Options};
@@ -33,4 +35,19 @@ pub fn gallery() -> Vec<(String, String)> {
 
 pub fn close(a: f64, b: f64) -> bool {
     (a - b).abs() <= 1e-9 * (1.0 + a.abs())
+}
+
+/// The exit code, the output and the messages of the command, with no other program within its reach.
+pub fn run(folder: &Path, arguments: &[&str]) -> (i32, String, String) {
+    let output = Command::new(env!("CARGO_BIN_EXE_tangency"))
+        .args(arguments)
+        .current_dir(folder)
+        .env("PATH", "")
+        .output()
+        .unwrap();
+    (
+        output.status.code().unwrap(),
+        String::from_utf8(output.stdout).unwrap(),
+        String::from_utf8(output.stderr).unwrap(),
+    )
 }

@@ -1,0 +1,14 @@
+//! The integration tests, as one program so that they link once.
+
+mod answers;
+mod check;
+mod command;
+mod common;
+mod exercises;
+mod figures;
+mod gallery;
+mod manual;
+mod properties;
+mod reading;
+mod sets;
+mod svm;
