@@ -38,6 +38,12 @@ impl Solution {
         Ok(Page { text, files: Vec::new() })
     }
 
+    /// Writes the problem alone, as it was read.
+    pub fn question(&self, format: Format, layout: &Layout) -> Result<String, Error> {
+        let page = self.draft(Excerpt::Question, true, layout)?.page(self.headings()[0], format, layout, "");
+        Ok(page.map_err(Error::Option)?.text)
+    }
+
     fn transcript(&self) -> Result<String, Error> {
         match &self.0 {
             Worked::Ordinary(ordinary) => Ok(Transcript::of(ordinary.last()).text()),

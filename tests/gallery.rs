@@ -12,6 +12,19 @@ fn pages_match_their_snapshots() {
     }
 }
 
+/// A process that writes one page loads only part of the templates.
+#[test]
+fn the_command_writes_the_same_pages_as_the_library() {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("problems");
+    for (name, source) in gallery() {
+        let layout = Layout { detail: Detail::Full, python: true, ..Layout::default() };
+        let expected = [(); 2].map(|()| page_with(&source, &Options::default(), Format::Html, &layout));
+        let (_, written, _) =
+            run(&folder, &["solve", &format!("{name}.opt"), "-f", "html", "--detail", "full", "--python"]);
+        assert_eq!(written, expected[1], "{name}");
+    }
+}
+
 #[test]
 fn every_problem_is_decided_and_every_page_is_clean() {
     let everything = [Part::Solution, Part::Dual, Part::Sensitivity, Part::SecondOrder];

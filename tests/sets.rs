@@ -255,8 +255,10 @@ fn quizzes_read_back_with_their_pools_and_answers() {
         assert!(html.contains(&format!("@@PLUGINFILE@@/{}", file.attribute("name").unwrap())) && html.contains(r"\("));
     }
 
-    let package = attempt(&source, &Plan { variants: 3, ..Plan::default() }, Target::Canvas).unwrap().files.remove(0).1;
-    let mut archive = zip::ZipArchive::new(std::io::Cursor::new(package)).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("set.md"), &source).unwrap();
+    assert_eq!(run(folder.path(), &["build", "set.md", "-o", ".", "-f", "canvas", "--variants", "3"]).0, 0);
+    let mut archive = zip::ZipArchive::new(fs::File::open(folder.path().join("canvas.zip")).unwrap()).unwrap();
     let mut member = |name: &str| std::io::read_to_string(archive.by_name(name).unwrap()).unwrap();
     let (manifest, text) = (member("imsmanifest.xml"), member("qti.xml"));
     let manifest = roxmltree::Document::parse(&manifest).unwrap();

@@ -189,7 +189,11 @@ impl Build {
                 .inspect_err(|_| progress.finish_and_clear())
                 .map_err(|faults| Failure(reports(&faults, InputError::report)))?;
             let files = std::mem::take(&mut built.files);
-            outputs.extend(if product == Product::Pdf { compiled(files)? } else { files });
+            outputs.extend(match product {
+                Product::Pdf => compiled(files)?,
+                Product::Canvas => vec![("canvas.zip".into(), zipped(files).map_err(Failure::new)?)],
+                _ => files,
+            });
             last = Some(built);
         }
         progress.finish_and_clear();
@@ -226,6 +230,15 @@ fn compiled(files: Vec<(String, Vec<u8>)>) -> Result<Vec<(String, Vec<u8>)>, Fai
         None => Ok((name, content)),
     };
     others.into_par_iter().map(compile).collect()
+}
+
+fn zipped(files: Vec<(String, Vec<u8>)>) -> zip::result::ZipResult<Vec<u8>> {
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, content) in files {
+        archive.start_file(name, zip::write::SimpleFileOptions::default())?;
+        archive.write_all(&content)?;
+    }
+    Ok(archive.finish()?.into_inner())
 }
 
 impl Product {

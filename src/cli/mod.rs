@@ -13,7 +13,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 const EXAMPLES: &str = "Examples:
   tangency solve \"minimize x^2 + y^2 subject to x + y = 1\"
@@ -60,6 +60,14 @@ enum Command {
     },
     /// Copy the built-in templates into a folder, to edit and use with --templates
     Templates { folder: PathBuf },
+    /// Print a shell's completion script
+    #[command(
+        after_help = "Example:\n  tangency completions bash > ~/.local/share/bash-completion/completions/tangency"
+    )]
+    Completions { shell: clap_complete::Shell },
+    /// Write the man pages into a folder
+    #[command(after_help = "Example:\n  tangency man ~/.local/share/man/man1")]
+    Man { folder: PathBuf },
 }
 
 /// How a command ended that had nothing wrong with its input.
@@ -90,6 +98,16 @@ pub fn run() -> ExitCode {
         Command::Exercises(arguments) => exercises::run(arguments),
         Command::Build(arguments) => build::run(arguments),
         Command::Init { folder } => files::create(&folder, &COURSE).inspect(|_| _ = output::print(WELCOME.as_bytes())),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "tangency", &mut script);
+            output::print(&script).map(|()| Done::Fully)
+        }
+        Command::Man { folder } => {
+            let written =
+                std::fs::create_dir_all(&folder).and_then(|()| clap_mangen::generate_to(Cli::command(), &folder));
+            written.map(|()| Done::Fully).map_err(|error| Failure::at(&folder, error))
+        }
         Command::Templates { folder } => files::create(&folder, tangency::TEMPLATES),
     })
 }

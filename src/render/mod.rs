@@ -7,6 +7,7 @@ mod html;
 pub mod json;
 mod latex;
 mod numbering;
+mod prune;
 pub mod python;
 pub mod sheet;
 mod templates;

@@ -17,17 +17,16 @@ impl Problem<'_> {
         let (heading, body, space) = (self.heading.trim(), self.body.trim(), self.space);
         match format {
             Format::Latex => {
-                // The class counts whole and half marks; others are said in words.
-                let marks = self.marks.filter(|marks| (2.0 * marks).fract() == 0.0).map(|marks| {
-                    match (marks.trunc(), marks.fract()) {
-                        (whole, 0.0) => format!("[{whole}]"),
-                        (0.0, _) => r"[\half]".into(),
-                        (whole, _) => format!(r"[{whole}\half]"),
-                    }
+                let marks = self.marks.map(|marks| match (marks.trunc(), marks.fract()) {
+                    (whole, 0.0) => format!("[{whole}]"),
+                    (0.0, _) => r"[\half]".into(),
+                    (whole, _) => format!(r"[{whole}\half]"),
                 });
+                let gap =
+                    if heading.is_empty() && !body.starts_with('\\') { "" } else { r"\leavevmode\par\nopagebreak" };
                 let (before, marks) = (self.number - 1, marks.unwrap_or_default());
                 format!(
-                    "\\begin{{problem}}{{{before}}}{{{space}cm}}\\question{marks} {{}}{heading}\n{body}\n\\end{{problem}}"
+                    "\\begin{{problem}}{{{before}}}{{{space}cm}}\\question{marks} {{}}{heading}{gap}\n{body}\n\\end{{problem}}"
                 )
             }
             Format::Html if space > 0.0 => {

@@ -1,12 +1,15 @@
 //! Loads the templates and gives them their filters.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use serde::Deserialize;
 use tera::{Context, Kwargs, State, Tera, TeraResult, Value};
 
 use super::numbering::{self, BREAK};
-use super::user_text;
+use super::{prune, user_text};
+
+const PHRASES: &str = "phrases.md";
 
 macro_rules! embedded {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../templates/", $name)))),*] };
@@ -42,11 +45,10 @@ pub const BUILT_IN: &[(&str, &str)] = &embedded!(
 );
 
 /// One template, loaded with all that it needs.
-pub struct Templates {
-    root: String,
-    replacements: Vec<(String, String)>,
-    tera: Tera,
-}
+pub struct Templates(Tera);
+
+/// The templates that have been asked for, with their replacements, and those that were loaded whole.
+type Cache = BTreeMap<String, Option<(Vec<(String, String)>, Arc<Templates>)>>;
 
 #[derive(Deserialize)]
 struct Line {
@@ -76,30 +78,32 @@ fn without_tag_lines(source: &str, blank: &str) -> String {
 }
 
 impl Templates {
-    /// Renders the template `root`. Loading costs more than most solutions do, so it is done once.
+    /// Renders the template `root`. Its first page loads only what that page needs, and its second loads it for good.
     pub fn render(
         replacements: &[(String, String)],
         root: &str,
         context: &serde_json::Value,
     ) -> Result<String, String> {
-        static LOADED: Mutex<Vec<Arc<Templates>>> = Mutex::new(Vec::new());
-        let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
-        let templates = match loaded.iter().find(|known| known.root == root && known.replacements == replacements) {
-            Some(known) => known.clone(),
-            None => {
-                let fresh = Arc::new(Templates::load(replacements, root)?);
-                loaded.retain(|known| known.root != root);
-                loaded.push(fresh.clone());
-                fresh
+        static CACHE: Mutex<Cache> = Mutex::new(BTreeMap::new());
+        let mut cache = CACHE.lock().unwrap_or_else(PoisonError::into_inner);
+        let templates = match cache.get(root) {
+            Some(Some((known, templates))) if known == replacements => templates.clone(),
+            None if replacements.is_empty() => {
+                cache.insert(root.into(), None);
+                Templates::load(pruned(root, context))?.into()
+            }
+            _ => {
+                let templates = Arc::new(Templates::load(needed(root, replacements, &|source| source.into()))?);
+                cache.insert(root.into(), Some((replacements.to_vec(), templates.clone())));
+                templates
             }
         };
-        drop(loaded);
+        drop(cache);
         let context = Context::from_serialize(context);
-        context.and_then(|context| templates.tera.render(root, &context)).map_err(|error| error.to_string())
+        context.and_then(|context| templates.0.render(root, &context)).map_err(|error| error.to_string())
     }
 
-    /// The template `root`, those that it includes, and for Markdown the shared phrases.
-    fn load(replacements: &[(String, String)], root: &str) -> Result<Templates, String> {
+    fn load(sources: Vec<(&str, String)>) -> Result<Templates, String> {
         let mut tera = Tera::new();
         tera.autoescape_on(Vec::<&str>::new());
         tera.register_filter("text", |text: &str, _: Kwargs, _: &State| user_text::plain(text));
@@ -129,21 +133,41 @@ impl Templates {
             };
             Ok(read::<Vec<Line>>(lines)?.iter().map(display).collect())
         });
-        let built_in =
-            BUILT_IN.iter().copied().filter(|(name, _)| replacements.iter().all(|(replaced, _)| replaced != name));
-        let all = built_in.chain(replacements.iter().map(|(name, source)| (name.as_str(), source.as_str())));
-        let outline = all.clone().find(|(name, _)| *name == root).map_or("", |(_, source)| source);
-        let wanted = all.filter(|(name, _)| {
-            *name == root
-                || (*name == "phrases.md" && root.ends_with(".md"))
-                || outline.contains(&format!("\"{name}\""))
-        });
-        tera.add_raw_templates(
-            wanted.map(|(name, source)| {
-                (name, without_tag_lines(source, if name.ends_with(".md") { BREAK } else { "" }))
-            }),
-        )
-        .map_err(|error| error.to_string())?;
-        Ok(Templates { root: root.into(), replacements: replacements.to_vec(), tera })
+        let laid_out = |(name, source): &(&str, String)| {
+            (name.to_string(), without_tag_lines(source, if name.ends_with(".md") { BREAK } else { "" }))
+        };
+        tera.add_raw_templates(sources.iter().map(laid_out)).map_err(|error| error.to_string())?;
+        Ok(Templates(tera))
     }
+}
+
+/// The template `root`, those that it includes, and for Markdown the shared phrases, each as `edit` leaves it.
+fn needed<'a>(
+    root: &str,
+    replacements: &'a [(String, String)],
+    edit: &dyn Fn(&str) -> String,
+) -> Vec<(&'a str, String)> {
+    let source = |&(name, built_in): &(&'a str, &'a str)| {
+        (name, replacements.iter().find(|(replaced, _)| replaced == name).map_or(built_in, |(_, own)| own))
+    };
+    let outline =
+        BUILT_IN.iter().map(source).find(|(name, _)| *name == root).map(|(_, source)| edit(source)).unwrap_or_default();
+    let is_needed = |name: &str| {
+        name == root || (name == PHRASES && root.ends_with(".md")) || outline.contains(&format!("\"{name}\""))
+    };
+    BUILT_IN.iter().map(source).filter(|(name, _)| is_needed(name)).map(|(name, source)| (name, edit(source))).collect()
+}
+
+/// The built-in templates for `root`, without what the `steps` of this context cannot reach.
+fn pruned(root: &str, context: &serde_json::Value) -> Vec<(&'static str, String)> {
+    let steps = context["steps"].as_array().into_iter().flatten();
+    let present = steps.flat_map(|step| [&step["kind"], &step["topic"]]).filter_map(|name| name.as_str()).collect();
+    let mut sources = needed(root, &[], &|source| prune::live_branches(source, &present));
+    if let Some(k) = sources.iter().position(|(name, _)| *name == PHRASES) {
+        let (_, phrases) = sources.remove(k);
+        let called =
+            prune::called_components(&phrases, &Vec::from_iter(sources.iter().map(|(_, source)| source.as_str())));
+        sources.push((PHRASES, called));
+    }
+    sources
 }

@@ -147,7 +147,10 @@ impl Block {
         match word {
             "vary" => vary::read(rest, span, &mut self.varied)?,
             "expect" => self.expected.push(Expectation::read(rest, span)?),
-            "marks" => self.marks = amount(rest, 1000.0)?,
+            "marks" => {
+                let halves = amount(rest, 1000.0)?.filter(|marks| (2.0 * marks).fract() == 0.0);
+                self.marks = Some(halves.ok_or("marks go in wholes and halves")?);
+            }
             "space" => self.space = amount(rest, 20.0)?,
             "parts" => self.parts = choices(rest)?,
             "detail" => self.detail = choices(rest)?.pop(),

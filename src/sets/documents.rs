@@ -95,7 +95,7 @@ impl Binder<'_> {
             "document": document,
             "variant": variant.filter(|_| is_numbered).map(|k| k + 1),
             "student": student.map(Student::label),
-            "marks": total.map(|total| ((total * 100.0).round() / 100.0).to_string()),
+            "marks": total.map(|total| total.to_string()),
         });
         let mut blocks = vec![self.parts[0].clone(), self.piece(banner, self.format)?, self.parts[1].clone()];
         for (pool, after) in self.pools.iter().zip(&self.parts[2..]) {

@@ -57,7 +57,7 @@ pub enum Target {
     Json,
     /// A question bank in Moodle XML.
     Moodle,
-    /// A QTI 1.2 package for Canvas.
+    /// The members of a QTI 1.2 package for Canvas, to be zipped.
     Canvas,
 }
 

@@ -1,7 +1,5 @@
 //! Exports to learning platforms. Each answer of each problem is a pool of variants, with the solution as feedback.
 
-use std::io::Write;
-
 use base64::Engine;
 use serde_json::{Value, json};
 
@@ -124,10 +122,5 @@ pub fn canvas(prose: &Prose, pools: &[Pool], plan: &Plan) -> Result<Vec<File>, S
     for name in ["imsmanifest.xml", "qti.xml"] {
         members.push((name.into(), Templates::render(&plan.layout.templates, name, &context)?.into_bytes()));
     }
-    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
-    for (name, content) in members {
-        archive.start_file(name, zip::write::SimpleFileOptions::default()).map_err(|error| error.to_string())?;
-        archive.write_all(&content).map_err(|error| error.to_string())?;
-    }
-    Ok(vec![("canvas.zip".into(), archive.finish().map_err(|error| error.to_string())?.into_inner())])
+    Ok(members)
 }

@@ -4,16 +4,15 @@ use std::collections::BTreeSet;
 
 use crate::model::{Extent, Outcome};
 use crate::normal::{Facts, Form, Point, Presenter, Real};
-use crate::number::Rat;
 use crate::render::view::status;
 use crate::solution::{Solution, Worked};
 use crate::syntax::{Expr, Goal, Symbol};
 use crate::verify::points::active;
 use crate::verify::svm::{Finding, Fit};
 
-/// A tidy number has no more significant digits than this, no larger denominator, and no more parts.
-const MOST_DIGITS: usize = 4;
-const LARGEST_DENOMINATOR: i64 = 20;
+/// The most significant digits in each whole number of a tidy fraction, and of a tidy number with roots or logarithms.
+const MOST_DIGITS: [usize; 2] = [4, 2];
+const LARGEST_DENOMINATOR: [i64; 2] = [20, 12];
 const MOST_PARTS: usize = 14;
 
 /// The constraints that are active at an optimiser, each with whether its multiplier is zero; or the support vectors.
@@ -93,20 +92,20 @@ impl Summary {
 
     /// Whether the value, the coordinates and the multipliers are numbers that suit working by hand.
     pub fn is_tidy(&self) -> bool {
-        let is_short = |number: &Rat| number.to_string().trim_end_matches('0').len() <= MOST_DIGITS;
-        let is_round = |number: &Rat| {
-            number.to_i64().is_some_and(|n| n <= LARGEST_DENOMINATOR || 100 % n == 0 || [1000, 200, 500].contains(&n))
-        };
-        let is_untidy = |part: &Expr| match part {
-            Expr::Root(..) => true,
-            Expr::Integer(number) => !is_short(number),
-            Expr::Quotient(_, divisor) => !divisor.as_rational().as_ref().is_none_or(is_round),
-            _ => false,
-        };
-        let is_tidy = |form: &Form| {
-            let expr = Presenter::default().neat(form);
-            !expr.any(&mut { is_untidy }) && (expr.size() <= MOST_PARTS || !form.is_constant())
-        };
         !self.is_rounded && self.value.iter().chain(self.points.iter().flat_map(Point::values)).all(is_tidy)
     }
+}
+
+fn is_tidy(form: &Form) -> bool {
+    let (expr, kind) = (Presenter::default().neat(form), usize::from(form.as_rational().is_none()));
+    let is_round = |divisor: i64| divisor <= LARGEST_DENOMINATOR[kind] || (kind == 0 && 100 % divisor == 0);
+    let mut is_untidy = |part: &Expr| match part {
+        Expr::Root(..) => true,
+        Expr::Integer(number) => number.to_string().trim_end_matches('0').len() > MOST_DIGITS[kind],
+        Expr::Quotient(_, divisor) => {
+            divisor.as_rational().is_some_and(|divisor| !divisor.to_i64().is_some_and(is_round))
+        }
+        _ => false,
+    };
+    !expr.any(&mut is_untidy) && (expr.size() <= MOST_PARTS || !form.is_constant())
 }

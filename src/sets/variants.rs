@@ -246,7 +246,20 @@ impl Press<'_> {
         }
         let mut closing = solution.steps(Detail::Answer, true).pop().unwrap_or_default();
         closing["undecided"] = variant.undecided.is_some().into();
+        let extras = if block.parts.is_empty() { Vec::new() } else { extras(&solution.steps(Detail::Steps, true)) };
+        if !extras.is_empty() {
+            let also = Draft::new("set.md", json!({"piece": "extras", "extras": extras}), None, layout);
+            append(&mut answer, &also.map_err(Error::Option)?);
+        }
+        closing["extras"] = extras.into();
         let [question, answer] = [question, answer].map(|draft| draft.typeset(medium, stem).text);
         Ok(Variant { closing, question, answer, solution: whole.typeset(medium, stem), ..variant })
     }
+}
+
+/// What a key gives for the further parts that a problem asks for: the shadow prices, and the dual function.
+fn extras(steps: &[Value]) -> Vec<Value> {
+    let rates = steps.iter().filter_map(|step| step["prices"].as_array()).flatten().map(|price| &price["rate"]);
+    let duals = steps.iter().filter(|step| step["topic"] == "dual").map(|step| &step["formula"][0]["claims"][0]);
+    rates.chain(duals).filter(|formula| formula.is_string()).cloned().collect()
 }
