@@ -89,3 +89,34 @@ fn titles_and_statements_stay_text() {
             && latex.contains("but $x^2$")
     );
 }
+
+#[test]
+fn completions_and_man_pages_cover_the_commands() {
+    let folder = tempfile::tempdir().unwrap();
+    assert!(run(folder.path(), &["completions", "bash"]).1.contains("--variants"));
+    assert_eq!(run(folder.path(), &["man", "pages"]).0, 0);
+    assert!(fs::read_to_string(folder.path().join("pages/tangency-solve.1")).unwrap().contains(r"\-\-python"));
+}
+
+#[test]
+fn markdown_in_a_file_has_its_figures_beside_it_and_exercises_have_a_key() {
+    let folder = tempfile::tempdir().unwrap();
+    let read = |name: &str| fs::read_to_string(folder.path().join(name)).unwrap();
+    assert_eq!(run(folder.path(), &["solve", LINE, "-o", "my page.md"]).0, 0);
+    assert!(read("my page.md").contains("](my-page-figure-1.svg)") && read("my-page-figure-1.svg").starts_with("<svg"));
+    assert_eq!(run(folder.path(), &["exercises", LINE, "-o", "sheet.v2.md"]).0, 0);
+    assert!(read("sheet.v2-key.md").contains("Tempting") && !read("sheet.v2.md").contains("Tempting"));
+    assert_eq!(run(folder.path(), &["exercises", LINE, "-o", "both.md", "--key", "both.md"]).0, 2);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_is_an_error_and_a_closed_pipe_is_not() {
+    use std::process::{Command, Stdio};
+    let solve =
+        |out: Stdio| Command::new(env!("CARGO_BIN_EXE_tangency")).args(["solve", LINE]).stdout(out).output().unwrap();
+    let full = solve(fs::File::create("/dev/full").unwrap().into());
+    assert!(full.status.code() == Some(2) && String::from_utf8_lossy(&full.stderr).contains("No space left"));
+    let closed = solve(std::io::pipe().unwrap().1.into());
+    assert!(closed.status.success() && closed.stderr.is_empty());
+}

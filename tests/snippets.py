@@ -7,8 +7,10 @@ import contextlib
 import io
 import json
 import re
+import runpy
 import subprocess
 import sys
+import tempfile
 import warnings
 from pathlib import Path
 from typing import Any
@@ -46,8 +48,10 @@ def faults(binary: str, problem: Path) -> list[str] | None:
     lead = re.sub(r"\\frac\{(\d+)\}\{(\d+)\}", r"\1/\2", lead).replace("_", "")
     values = [f"--set={name}={value}" for name, value in re.findall(r"\$\\?(\w+) = (.*?)\$", lead)]
     answers = json.loads(solve(binary, problem, "--format", "json", *values))["answers"]
-    with contextlib.redirect_stdout(io.StringIO()) as output:
-        exec(code.split("```")[0], {})
+    with tempfile.TemporaryDirectory() as folder, contextlib.redirect_stdout(io.StringIO()) as output:
+        program = Path(folder) / "check.py"
+        program.write_text(code.split("```")[0])
+        runpy.run_path(str(program))
     lines = output.getvalue().splitlines()[: len(answers)]
     return [line for line, answer in zip(lines, answers, strict=True) if not agrees(line, answer)]
 

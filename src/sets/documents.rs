@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
+use super::pieces::Variant;
 use super::prose::Prose;
-use super::variants::{Pool, Variant};
+use super::variants::Pool;
 use super::{Plan, Student, Target};
 use crate::normal::{Facts, Presenter};
 use crate::render::{self, Draft, Format, Medium, sheet};

@@ -13,6 +13,7 @@ mod block;
 mod documents;
 mod expect;
 mod manifest;
+mod pieces;
 mod prose;
 mod quiz;
 mod roster;
@@ -29,7 +30,7 @@ pub use roster::{Student, read_class};
 
 use crate::render::Medium;
 use crate::syntax::{InputError, Span};
-use crate::{Format, Layout, Options};
+use crate::{Error, Format, Layout, Options};
 
 /// The most variants or students, and the most problems, in one build.
 pub const MOST_VARIANTS: usize = 2000;
@@ -122,8 +123,12 @@ fn slug(text: &str) -> String {
     Vec::from_iter(words).join("-").to_lowercase().chars().take(60).collect()
 }
 
-fn template_fault(message: impl std::fmt::Display) -> InputError {
-    InputError::new(&Span::default(), message.to_string(), "correct the template or the option")
+/// A fault in a template or an option has no place in the set.
+fn fault(error: Error) -> InputError {
+    match error {
+        Error::Input(error) => error,
+        Error::Option(message) => InputError::new(&Span::default(), message, "correct the template or the option"),
+    }
 }
 
 impl Set {
@@ -166,7 +171,7 @@ impl Set {
             Target::Canvas => quiz::canvas(&self.prose, &pools, plan),
             Target::Markdown | Target::Latex | Target::Html => documents::write(&self.prose, &pools, plan, target),
         };
-        let mut files = files.map_err(|message| vec![template_fault(message)])?;
+        let mut files = files.map_err(|message| vec![fault(Error::Option(message))])?;
         if !matches!(target, Target::Moodle | Target::Canvas) && pools.iter().any(|pool| !pool.block.varied.is_empty())
         {
             files.push(Manifest::of(&pools, plan).file());

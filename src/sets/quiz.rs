@@ -3,8 +3,9 @@
 use base64::Engine;
 use serde_json::{Value, json};
 
+use super::pieces::Variant;
 use super::prose::Prose;
-use super::variants::{Pool, Variant};
+use super::variants::Pool;
 use super::{Plan, Target};
 use crate::number::fingerprint;
 use crate::render::{Draft, Medium, Templates};

@@ -21,7 +21,9 @@ fn placeholders(text: &str, [open, close]: [&str; 2], values: &[Comparison], sho
     let first = pieces.next().unwrap_or_default().to_owned();
     pieces.fold(first, |done, piece| {
         let filled = piece.split_once(close).and_then(|(inside, after)| Some((worked(inside, values)?, after)));
-        match filled.filter(|(number, _)| number.symbols().is_empty()) {
+        // After a subscript or a command, single braces are LaTeX's.
+        let is_latex = open == "{" && done.ends_with(|c: char| c.is_alphabetic() || "_^}".contains(c));
+        match filled.filter(|(number, _)| number.symbols().is_empty() && !is_latex) {
             Some((number, after)) => done + &show(&number) + after,
             None => done + open + piece,
         }
@@ -29,13 +31,7 @@ fn placeholders(text: &str, [open, close]: [&str; 2], values: &[Comparison], sho
 }
 
 pub fn in_words(text: &str, values: &[Comparison]) -> String {
-    let text = placeholders(text, ["{{", "}}"], values, Expr::to_string);
-    // After a subscript or a command, single braces are LaTeX's.
-    if text.contains(['_', '\\', '^']) && !text.contains(" {") {
-        text
-    } else {
-        placeholders(&text, ["{", "}"], values, Expr::to_string)
-    }
+    placeholders(&placeholders(text, ["{{", "}}"], values, Expr::to_string), ["{", "}"], values, Expr::to_string)
 }
 
 /// Each side of a relation is worked out on its own. `None` if a varied letter stands where it cannot be read.

@@ -1,18 +1,16 @@
-//! Draws a problem's variants, keeps those that are proved and alike, and writes the pieces of each.
+//! Draws a problem's variants, and keeps those that are proved, tidy and alike.
 
 use std::collections::BTreeSet;
 
 use rayon::prelude::*;
-use serde_json::{Value, json};
 
 use super::block::{Allowance, Block};
+use super::pieces::{Drawn, Printer, Variant};
 use super::summary::{ActiveSet, Summary};
 use super::vary::{Pattern, combinations, draws};
-use super::{Plan, Target, template_fault};
-use crate::handout::Excerpt;
-use crate::render::{Draft, Medium, Page};
+use super::{Plan, Target, fault};
 use crate::syntax::{Comparison, InputError};
-use crate::{Detail, Error, Layout, Options, Part, Solution};
+use crate::{Layout, Options, Part};
 
 /// The usual shape of the answer is the commonest among this many suitable draws, whatever the seed.
 const SURVEYED: usize = 24;
@@ -29,38 +27,15 @@ pub struct Pool<'a> {
     pub shortage: Option<InputError>,
 }
 
-#[derive(Default)]
-pub struct Variant {
-    pub values: Vec<Comparison>,
-    pub source: String,
-    pub title: Option<String>,
-    /// The `answers` of `solve`'s JSON, and its `svm`.
-    pub answers: Value,
-    /// The closing step of the solution, which tables of answers are written from.
-    pub closing: Value,
-    pub question: String,
-    pub answer: String,
-    pub solution: Page,
-    pub undecided: Option<InputError>,
-}
-
 /// What must not change between variants: for each answer its kind and its active constraints.
 type Shape = Vec<(Option<(&'static str, bool)>, Option<BTreeSet<ActiveSet>>)>;
 
-struct Drawn {
-    values: Vec<Comparison>,
-    source: String,
-    solution: Solution,
-    answers: Vec<Summary>,
-}
-
-struct Press<'a> {
+struct Drawer<'a> {
     block: &'a Block,
     pattern: Pattern<'a>,
     options: Options,
-    layout: Layout,
     plan: &'a Plan,
-    target: Target,
+    printer: Printer<'a>,
 }
 
 impl Pool<'_> {
@@ -80,23 +55,27 @@ pub fn draw<'a>(
     let parts = if block.parts.is_empty() { &plan.options.parts } else { &block.parts };
     let options = Options { parts: parts.clone(), data: block.data.clone(), ..plan.options.clone() };
     let layout = Layout { detail: block.detail.unwrap_or(plan.layout.detail), ..plan.layout.clone() };
-    let press = Press { block, pattern: Pattern::read(block)?, options, layout, plan, target };
+    let drawer = Drawer {
+        block,
+        pattern: Pattern::read(block)?,
+        options,
+        plan,
+        printer: Printer { block, layout, target, seed: plan.seed },
+    };
     let (variants, shortage) = if block.varied.is_empty() {
-        let drawn = press.solve(Vec::new(), block.text.clone(), &press.options).map_err(|error| block.locate(error))?;
-        (vec![press.print(drawn, &format!("figure-{number}"))?], None)
+        let drawn =
+            drawer.solve(Vec::new(), block.text.clone(), &drawer.options).map_err(|error| block.locate(error))?;
+        (vec![drawer.printer.print(drawn, &format!("figure-{number}"))?], None)
     } else {
-        press.variants(number, progress)?
+        drawer.variants(number, progress)?
     };
     (if block.varied.is_empty() { 0 } else { variants.len() }..plan.count()).for_each(|_| progress());
     Ok(Pool { block, number, variants, shortage })
 }
 
-impl Press<'_> {
+impl Drawer<'_> {
     fn solve(&self, values: Vec<Comparison>, source: String, options: &Options) -> Result<Drawn, InputError> {
-        let solution = crate::solve(&source, options).map_err(|error| match error {
-            Error::Input(error) => error,
-            Error::Option(message) => template_fault(message),
-        })?;
+        let solution = crate::solve(&source, options).map_err(fault)?;
         Ok(Drawn { answers: Summary::all(&solution), values, source, solution })
     }
 
@@ -128,7 +107,7 @@ impl Press<'_> {
         let is_solved = self.options.parts.iter().any(|part| *part != Part::Setup) || self.options.parts.is_empty();
         let options =
             Options { parts: vec![if is_solved { Part::Solution } else { Part::Setup }], ..self.options.clone() };
-        let (mut shapes, mut verdicts, mut unproved, mut fault) = (Vec::<Shape>::new(), Vec::new(), 0, None);
+        let (mut shapes, mut verdicts, mut unproved, mut refusal) = (Vec::<Shape>::new(), Vec::new(), 0, None);
         let verdict = |shape: &Shape| Vec::from_iter(shape.iter().map(|(kind, _)| kind.map(|(status, _)| status)));
         for (values, source) in self.candidates(None, TRIES[0]) {
             match self.solve(values, source, &options) {
@@ -137,7 +116,7 @@ impl Press<'_> {
                     verdicts.push(Vec::from_iter(drawn.answers.iter().map(|answer| Some(answer.status))));
                     shapes.extend(self.shape(&drawn));
                 }
-                Err(error) => _ = fault.get_or_insert(error),
+                Err(error) => _ = refusal.get_or_insert(error),
             }
             if shapes.len() >= SURVEYED || (shapes.is_empty() && unproved >= MOST_UNPROVED) {
                 break;
@@ -150,8 +129,8 @@ impl Press<'_> {
             )
         };
         let refuse = |cause: &str, fix: &str| InputError::new(&self.block.varied[0].span, cause, fix);
-        shapes.iter().rev().max_by_key(|shape| count(shape)).cloned().ok_or_else(|| match fault {
-            Some(fault) if verdicts.is_empty() => fault.moved(&self.block.span, ""),
+        shapes.iter().rev().max_by_key(|shape| count(shape)).cloned().ok_or_else(|| match refusal {
+            Some(refusal) if verdicts.is_empty() => refusal.moved(&self.block.span, ""),
             _ if verdicts.is_empty() => refuse("no draw satisfies the assumptions", "widen the ranges"),
             _ if unproved == verdicts.len() => {
                 refuse("no draw could be proved", "solve one of them by itself to see what is missing")
@@ -174,7 +153,7 @@ impl Press<'_> {
                 .ok()
                 .filter(|drawn| self.shape(drawn).as_ref() == Some(&usual))?;
             progress();
-            Some(self.print(drawn, &format!("figure-{number}-{k}")))
+            Some(self.printer.print(drawn, &format!("figure-{number}-{k}")))
         };
         while let batch @ [_, ..] = &Vec::from_iter(candidates.by_ref().take(wanted - variants.len()))[..] {
             let printed: Vec<_> = batch.par_iter().cloned().filter_map(attempt).collect();
@@ -191,75 +170,4 @@ impl Press<'_> {
         let shortage = InputError::new(span, shortage, fix);
         if found == 0 { Err(shortage) } else { Ok((variants, (found < wanted).then_some(shortage))) }
     }
-
-    /// Holds a draw to the expectations, and writes its pieces. Its figures are named after `stem`.
-    fn print(&self, drawn: Drawn, stem: &str) -> Result<Variant, InputError> {
-        let (block, Drawn { values, source, solution, answers }) = (self.block, drawn);
-        block.expected.iter().try_for_each(|expectation| expectation.check(&solution, &answers, &values))?;
-        let missing = |missing| InputError::new(&block.span, missing, "the documents mark it so");
-        let variant = Variant {
-            title: solution.headings()[0].map(String::from),
-            answers: solution.answers(),
-            undecided: solution.shortcoming().map(missing),
-            values,
-            source,
-            ..Variant::default()
-        };
-        match self.target {
-            Target::Json => Ok(variant),
-            _ => self.typeset(&solution, variant, stem).map_err(|error| match error {
-                Error::Input(error) => error,
-                Error::Option(message) => template_fault(message),
-            }),
-        }
-    }
-
-    fn typeset(&self, solution: &Solution, variant: Variant, stem: &str) -> Result<Variant, Error> {
-        let (block, layout, medium) = (self.block, &self.layout, self.target.medium());
-        let refuse = |cause: &str, fix: &str| Err(Error::Input(InputError::new(&block.span, cause, fix)));
-        if block.hides_formulas && solution.headings()[1].is_none() {
-            return refuse("with its formulas hidden, this problem asks nothing", "give it a `statement:`");
-        }
-        let mut question =
-            solution.draft(if block.hides_formulas { Excerpt::Statement } else { Excerpt::Question }, false, layout)?;
-        let (mut answer, mut whole) =
-            (solution.draft(Excerpt::Answer, false, layout)?, solution.draft(Excerpt::Whole, false, layout)?);
-        let append = |draft: &mut Draft, more: &Draft| draft.markdown += &format!("\n{}", more.markdown);
-        match block.exercises.as_ref().filter(|_| !matches!(medium, Medium::Quiz(_))) {
-            Some(kinds) => {
-                let exercises = solution.exercises(kinds, self.plan.seed);
-                if exercises.is_empty() {
-                    return refuse(
-                        "no exercise of these kinds fits this problem",
-                        "choose others, or remove the `exercises` line",
-                    );
-                }
-                let key = exercises.draft(true, layout)?;
-                append(&mut question, &exercises.draft(false, layout)?);
-                [&mut answer, &mut whole].into_iter().for_each(|draft| append(draft, &key));
-            }
-            None if block.parts.is_empty() => {}
-            None => {
-                let task = Draft::new("set.md", json!({"piece": "task", "parts": block.parts}), None, layout);
-                append(&mut question, &task.map_err(Error::Option)?);
-            }
-        }
-        let mut closing = solution.steps(Detail::Answer, true).pop().unwrap_or_default();
-        closing["undecided"] = variant.undecided.is_some().into();
-        let extras = if block.parts.is_empty() { Vec::new() } else { extras(&solution.steps(Detail::Steps, true)) };
-        if !extras.is_empty() {
-            let also = Draft::new("set.md", json!({"piece": "extras", "extras": extras}), None, layout);
-            append(&mut answer, &also.map_err(Error::Option)?);
-        }
-        closing["extras"] = extras.into();
-        let [question, answer] = [question, answer].map(|draft| draft.typeset(medium, stem).text);
-        Ok(Variant { closing, question, answer, solution: whole.typeset(medium, stem), ..variant })
-    }
-}
-
-/// What a key gives for the further parts that a problem asks for: the shadow prices, and the dual function.
-fn extras(steps: &[Value]) -> Vec<Value> {
-    let rates = steps.iter().filter_map(|step| step["prices"].as_array()).flatten().map(|price| &price["rate"]);
-    let duals = steps.iter().filter(|step| step["topic"] == "dual").map(|step| &step["formula"][0]["claims"][0]);
-    rates.chain(duals).filter(|formula| formula.is_string()).cloned().collect()
 }

@@ -19,3 +19,11 @@ export function find(id, kind) {
 export function make(tag, text, className = "") {
   return Object.assign(document.createElement(tag), { textContent: text, className });
 }
+
+/**
+ * A message, with what stands between backticks set as code.
+ * @param {string} message
+ */
+export function worded(message) {
+  return message.split("`").map((piece, k) => (k % 2 ? make("code", piece) : piece));
+}

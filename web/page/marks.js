@@ -1,6 +1,6 @@
 // Marks behind the two editors: the underline of a fault, and the status of each line of working.
 
-import { find, make } from "./dom.js";
+import { find, make, worded } from "./dom.js";
 
 /**
  * @typedef {{line: number, status: string, mistake?: string, message?: string}} Line
@@ -26,7 +26,7 @@ export function underline(text, fault) {
   const pieces = [text.slice(0, start), make("mark", text.slice(start, end)), `${text.slice(end)} `];
   find("problem-marks", HTMLDivElement).replaceChildren(...pieces);
   find("problem", HTMLTextAreaElement).ariaInvalid = String(fault !== undefined);
-  find("fault", HTMLParagraphElement).textContent = fault?.message ?? "";
+  find("fault", HTMLParagraphElement).replaceChildren(...(fault ? worded(fault.message) : []));
 }
 
 /**
@@ -44,7 +44,10 @@ export function explain(marked) {
   const verdict = find("verdict", HTMLParagraphElement);
   verdict.textContent = marked ? `${VERDICTS[marked.verdict]} ${marked.message ?? ""}` : "";
   verdict.className = marked?.verdict ?? "";
-  const note = (/** @type {Line} */ { line, status, mistake, message }) =>
-    make("li", `Line ${line} (${mistake?.replace("-", " ") ?? status}): ${message}`, status);
+  const note = (/** @type {Line} */ { line, status, mistake, message }) => {
+    const item = make("li", `Line ${line} (${mistake?.replace("-", " ") ?? status}): `, status);
+    item.append(...worded(message ?? ""));
+    return item;
+  };
   find("notes", HTMLUListElement).replaceChildren(...(marked?.lines ?? []).filter((line) => line.message).map(note));
 }

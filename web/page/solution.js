@@ -25,6 +25,7 @@ export function show(html) {
     steps.at(-1)?.append(node);
   }
   root.replaceChildren(...page.head.querySelectorAll("style"), make("style", "h1 { margin-top: 0 }"), ...steps);
+  controls.hidden = true;
   dim(false);
 }
 

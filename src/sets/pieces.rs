@@ -1,0 +1,111 @@
+//! What one variant gives to the documents: its question, its answer and its solution.
+
+use serde_json::{Value, json};
+
+use super::block::Block;
+use super::summary::Summary;
+use super::{Target, fault};
+use crate::handout::Excerpt;
+use crate::render::{Draft, Medium, Page};
+use crate::syntax::{Comparison, InputError};
+use crate::{Detail, Error, Layout, Solution};
+
+/// A solved draw.
+pub struct Drawn {
+    pub values: Vec<Comparison>,
+    pub source: String,
+    pub solution: Solution,
+    pub answers: Vec<Summary>,
+}
+
+#[derive(Default)]
+pub struct Variant {
+    pub values: Vec<Comparison>,
+    pub source: String,
+    pub title: Option<String>,
+    /// The `answers` of `solve`'s JSON, and its `svm`.
+    pub answers: Value,
+    /// The closing step of the solution, which tables of answers are written from.
+    pub closing: Value,
+    pub question: String,
+    pub answer: String,
+    pub solution: Page,
+    pub undecided: Option<InputError>,
+}
+
+pub struct Printer<'a> {
+    pub block: &'a Block,
+    pub layout: Layout,
+    pub target: Target,
+    pub seed: u64,
+}
+
+impl Printer<'_> {
+    /// Holds a draw to the expectations, and writes its pieces. Its figures are named after `stem`.
+    pub fn print(&self, drawn: Drawn, stem: &str) -> Result<Variant, InputError> {
+        let (block, Drawn { values, source, solution, answers }) = (self.block, drawn);
+        block.expected.iter().try_for_each(|expectation| expectation.check(&solution, &answers, &values))?;
+        let missing = |missing| InputError::new(&block.span, missing, "the documents mark it so");
+        let variant = Variant {
+            title: solution.headings()[0].map(String::from),
+            answers: solution.answers(),
+            undecided: solution.shortcoming().map(missing),
+            values,
+            source,
+            ..Variant::default()
+        };
+        match self.target {
+            Target::Json => Ok(variant),
+            _ => self.typeset(&solution, variant, stem).map_err(fault),
+        }
+    }
+
+    fn typeset(&self, solution: &Solution, variant: Variant, stem: &str) -> Result<Variant, Error> {
+        let (block, layout, medium) = (self.block, &self.layout, self.target.medium());
+        let refuse = |cause: &str, fix: &str| Err(Error::Input(InputError::new(&block.span, cause, fix)));
+        if block.hides_formulas && solution.headings()[1].is_none() {
+            return refuse("with its formulas hidden, this problem asks nothing", "give it a `statement:`");
+        }
+        let mut question =
+            solution.draft(if block.hides_formulas { Excerpt::Statement } else { Excerpt::Question }, false, layout)?;
+        let (mut answer, mut whole) =
+            (solution.draft(Excerpt::Answer, false, layout)?, solution.draft(Excerpt::Whole, false, layout)?);
+        let append = |draft: &mut Draft, more: &Draft| draft.markdown += &format!("\n{}", more.markdown);
+        match block.exercises.as_ref().filter(|_| !matches!(medium, Medium::Quiz(_))) {
+            Some(kinds) => {
+                let exercises = solution.exercises(kinds, self.seed);
+                if exercises.is_empty() {
+                    return refuse(
+                        "no exercise of these kinds fits this problem",
+                        "choose others, or remove the `exercises` line",
+                    );
+                }
+                let key = exercises.draft(true, layout)?;
+                append(&mut question, &exercises.draft(false, layout)?);
+                [&mut answer, &mut whole].into_iter().for_each(|draft| append(draft, &key));
+            }
+            None if block.parts.is_empty() => {}
+            None => {
+                let task = Draft::new("set.md", json!({"piece": "task", "parts": block.parts}), None, layout);
+                append(&mut question, &task.map_err(Error::Option)?);
+            }
+        }
+        let mut closing = solution.steps(Detail::Answer, true).pop().unwrap_or_default();
+        closing["undecided"] = variant.undecided.is_some().into();
+        let extras = if block.parts.is_empty() { Vec::new() } else { extras(&solution.steps(Detail::Steps, true)) };
+        if !extras.is_empty() {
+            let also = Draft::new("set.md", json!({"piece": "extras", "extras": extras}), None, layout);
+            append(&mut answer, &also.map_err(Error::Option)?);
+        }
+        closing["extras"] = extras.into();
+        let [question, answer] = [question, answer].map(|draft| draft.typeset(medium, stem).text);
+        Ok(Variant { closing, question, answer, solution: whole.typeset(medium, stem), ..variant })
+    }
+}
+
+/// What a key gives for the further parts that a problem asks for: the shadow prices, and the dual function.
+fn extras(steps: &[Value]) -> Vec<Value> {
+    let rates = steps.iter().filter_map(|step| step["prices"].as_array()).flatten().map(|price| &price["rate"]);
+    let duals = steps.iter().filter(|step| step["topic"] == "dual").map(|step| &step["formula"][0]["claims"][0]);
+    rates.chain(duals).filter(|formula| formula.is_string()).cloned().collect()
+}
