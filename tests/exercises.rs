@@ -88,6 +88,20 @@ fn wrong_options_are_what_the_misconceptions_give() {
 }
 
 #[test]
+fn a_shadow_price_is_not_asked_for_where_multipliers_are_not_unique() {
+    let degenerate = "maximize x + y subject to x <= 2, y <= 2, x + y <= 4";
+    assert!(items(degenerate, &[Exercise::Choice], 0).iter().all(|item| item["task"] != "price"));
+    assert!(page(degenerate, Format::Markdown).contains("other multipliers may fit too"));
+}
+
+#[test]
+fn the_right_letter_cannot_be_guessed() {
+    let place = |item: &Value| item["options"].as_array().unwrap().iter().position(|option| option["right"] == true);
+    let places = Vec::from_iter(all("choice").iter().map(|(.., item)| place(item).unwrap()));
+    assert!((0..4).all(|k| places.iter().filter(|place| **place == k).count() * 5 < places.len() * 2));
+}
+
+#[test]
 fn predictions_come_from_solving_again() {
     for (source, sign) in
         [("minimize x^2 st x >= 4", 1), ("minimize x^2 st x <= -8", -1), ("minimize x^2 st x <= 8", 0)]

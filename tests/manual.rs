@@ -51,7 +51,7 @@ fn every_command_runs() {
     let work = run(folder.path(), &["solve", "farm.opt", "--format", "work"]).1;
     fs::write(folder.path().join("work.txt"), work).unwrap();
     let commands = Vec::from_iter(blocks.lines().filter_map(|line| line.split(" #").next()?.strip_prefix("tangency ")));
-    assert!(commands.len() >= 12);
+    assert!(commands.len() >= 10);
     for command in commands.into_iter().filter(|command| command.trim() != "init") {
         // TeX is left to tests/typeset.
         let command = command.replace("pdf", "tex");

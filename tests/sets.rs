@@ -177,6 +177,86 @@ fn all_faults_are_reported_at_their_lines() {
 }
 
 #[test]
+fn slips_that_would_spoil_a_sheet_are_refused() {
+    for (source, message) in [
+        (set_of(&["vary m in 1,500, 2,500\nmin (x - m)^2"]), "two readings"),
+        (
+            set_of(&["vary c in 1..9\nhide formulas\nstatement: A fence of c metres.\nmin (x - c)^2"]),
+            "does not give `c`",
+        ),
+        (set_of(&[LINE]) + "\n```\nexpect 81\nmaximize xy st x + y = 18\n```\n", "looks like a problem"),
+    ] {
+        assert!(faults(&source).contains(message), "{source}");
+    }
+}
+
+#[test]
+fn a_key_answers_all_that_each_variant_asks() {
+    let source = set_of(&[
+        "title: With {a}\nvary a in 2..5\nparts solution, sensitivity, dual\nmax x + y st x + a y <= 10; x, y >= 0",
+        "vary a in 2, 4\nsvm\nclassify 9\ndata\n0, -1\na, 1",
+        "vary a in 1..9\nexercises choice\nmin x^2 st x >= a",
+    ]);
+    let written = files(&source.replace("# Week 1\n", "---\ntitle: \"Week 1\"\ndate: May\n---\n"), 2, Target::Markdown);
+    assert!(
+        written["worksheet.md"].starts_with("# Week 1\n\nMay")
+            && written["worksheet.md"].contains("Then classify $9$.")
+    );
+    for expected in [
+        "Problem 1\n",
+        "(x, y) = (10, 0)",
+        "Shadow prices",
+        "Dual: minimise",
+        "$9$ is $+1$",
+        "**Variant 2.**",
+        "**Right.**",
+    ] {
+        assert!(written["key.md"].contains(expected), "{expected} is not in\n{}", written["key.md"]);
+    }
+}
+
+#[test]
+fn a_damaged_set_builds_or_is_refused() {
+    use rand::{Rng, SeedableRng};
+    let mut rng = rand_pcg::Pcg32::seed_from_u64(1);
+    let block = "title: {a}\nstatement: ${a} or $a x$ and {{a/2}}\nvary a in 1..3 by 1/2, 7\nexpect min = a^2 at (a, 0)\nmarks 2.5\nmin x^2 + y^2 st x >= a";
+    let source = format!(
+        "---\ntitle: é\n---\n{}\n| $|x|$ |\n|---|\n\n![a](b.png) <!-- c -->\n",
+        set_of(&[block, "vary h in 2\nsvm\ndata\n0, -1\nh, 1"])
+    );
+    let pieces = [
+        "{", "}", "$", "`", "```", "\n", "\n\n", "..", ",", "(", ")", "<!--", "-->", "é", "≈", "\\", "> ", "- ", "\t",
+        "0", "^", "99", "=", "\r", "\0", "![",
+    ];
+    let mut built = 0;
+    for _ in 0..std::env::var("FUZZ_ROUNDS").map_or(300, |rounds| rounds.parse().unwrap()) {
+        let mut text = source.replace("![a](b.png)", if rng.random_bool(0.1) { "![a](b.png)" } else { "" });
+        for _ in 0..rng.random_range(1..4) {
+            let start = text.floor_char_boundary(rng.random_range(0..text.len()));
+            let end = text.floor_char_boundary(start + rng.random_range(0..4));
+            text.replace_range(start..end, pieces[rng.random_range(0..pieces.len())]);
+        }
+        let target = [Target::Markdown, Target::Latex, Target::Html, Target::Moodle][rng.random_range(0..4)];
+        let plan = Plan {
+            variants: 2,
+            layout: tangency::Layout { no_figures: true, ..Default::default() },
+            ..Plan::default()
+        };
+        match std::panic::catch_unwind(|| attempt(&text, &plan, target)).unwrap_or_else(|_| panic!("{text:?}")) {
+            Ok(done) => {
+                built += 1;
+                assert!(
+                    done.files.iter().all(|(_, content)| !String::from_utf8_lossy(content).contains("slot")),
+                    "{text:?}"
+                );
+            }
+            Err(report) => assert!(report.contains("set.md:") && !report.contains("template"), "{text:?}\n{report}"),
+        }
+    }
+    assert!(built > 30);
+}
+
+#[test]
 fn a_variable_may_be_named_like_an_instruction() {
     let variants = drawn(&set_of(&["maximize space + parts\nspace <= 3\nparts: parts <= 4\nspace 2"]), 0, 1, 0);
     assert_eq!(variants[0]["answers"][0]["value"]["exact"], "7");
@@ -294,7 +374,7 @@ fn each_student_is_marked_on_their_own_variant() {
     let write = |name: &str, text: &str| fs::write(folder.path().join(name), text).unwrap();
     let read = |name: &str| fs::read_to_string(folder.path().join(name)).unwrap();
     write("set.md", &set_of(&["min x^2", "vary a in 1..9\nminimize x^2 st x >= a"]));
-    write("class.csv", "Ann Li\nAnn Li Wu\n=Bo ../<b>");
+    write("class.csv", "Ánn L'i\nAnn Li Wu\n=Bo ../<b>");
     assert_eq!(run(folder.path(), &["build", "set.md", "-o", "out", "--class", "class.csv", "-f", "html,json"]).0, 0);
     assert!(read("out/worksheet-bo-b.html").contains("=Bo ../&lt;b&gt;") && read("out/key.csv").contains("\n'=Bo"));
     let key: Value = serde_json::from_str(&read("out/key.json")).unwrap();

@@ -47,13 +47,17 @@ pub fn unconstrained(program: &Program, allowance: u64) -> Option<(Goal, Form, P
     })
 }
 
-/// A stationary point with every inequality tight, or failing that every one but the bounds at zero.
-pub fn all_tight(program: &Program, allowance: u64) -> Option<Point> {
+/// The best stationary point with every inequality tight, or failing that every one but the bounds at zero.
+pub fn all_tight(program: &Program, goal: Goal, allowance: u64) -> Option<Point> {
     let all = program.inequalities();
     let unbounding = all.iter().copied().filter(|&i| program.constraints[i].form.terms().len() > 1).collect();
     [all, unbounding].into_iter().filter(|tight| !tight.is_empty()).find_map(|tight| {
         let case = budget::limited(allowance, || cases::case(program, Trial::Guess, &tight, true))?;
-        Some(case.branch.leaves().into_iter().flat_map(End::candidates).next()?.point.clone())
+        let cost = |point: &Point| {
+            Some(program.given.substitute(&program.objective, point).ok()?.scale(&goal.sign().into()).bounds()?.0)
+        };
+        let points = case.branch.leaves().into_iter().flat_map(End::candidates).map(|candidate| &candidate.point);
+        Some(points.filter_map(|point| Some((cost(point)?, point))).min()?.1.clone())
     })
 }
 

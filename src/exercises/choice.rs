@@ -9,7 +9,7 @@ use crate::normal::{Form, Point};
 use crate::number::{Random, Rat};
 use crate::render::view::{Maths, merged, status};
 use crate::verify::dual::{domain, signs};
-use crate::verify::points::{active, has_multipliers, slack};
+use crate::verify::points::{active, has_multipliers, is_regular, slack};
 use crate::verify::sensitivity::price_sign;
 
 const OPTIONS: usize = 4;
@@ -68,7 +68,7 @@ impl Lesson<'_> {
         let mut offers = vec![("optimum", value.clone())];
         let free = unconstrained(program, BUDGET).filter(|(own, ..)| *own == goal);
         offers.extend(free.map(|(_, value, _)| ("unconstrained", value)));
-        offers.extend(all_tight(program, BUDGET).and_then(|point| at("all_tight", &point)));
+        offers.extend(all_tight(program, goal, BUDGET).and_then(|point| at("all_tight", &point)));
         let candidates = self.derivation.innermost().1.leaves().into_iter().flat_map(End::candidates);
         let other = |candidate: &crate::model::Candidate| match candidate.verdict {
             Verdict::Kept { .. } => at("candidate", &candidate.point),
@@ -98,7 +98,8 @@ impl Lesson<'_> {
 
     fn price(&self, random: &mut Random) -> Option<Value> {
         let (maths, program, point) = (&self.maths, self.program, self.only_optimiser()?);
-        (self.derivation.sensitivity.priced && program.goals().len() == 1).then_some(())?;
+        (self.derivation.sensitivity.priced && program.goals().len() == 1 && is_regular(program, point))
+            .then_some(())?;
         let is_priced = |i: &usize| {
             let constraint = &program.constraints[*i];
             differ(&point[&constraint.multiplier], &0.into()) && constraint.right.is_constant()

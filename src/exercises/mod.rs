@@ -61,8 +61,9 @@ impl Solution {
     pub fn exercises(&self, kinds: &[Exercise], seed: u64) -> Exercises<'_> {
         let all = <Exercise as clap::ValueEnum>::value_variants().iter();
         let (count, mut items, mut values) = (Cell::new(0), Vec::new(), Vec::new());
+        let problem = self.steps(Detail::Answer, true).swap_remove(0);
         for &kind in all.filter(|kind| kinds.is_empty() || kinds.contains(kind)) {
-            let random = &mut Random::new(seed, &json!(kind).to_string());
+            let random = &mut Random::new(seed, &format!("{} {problem}", json!(kind)));
             let made = match &self.0 {
                 Worked::Ordinary(ordinary) => {
                     let Some((derivation, set)) = ordinary.instance() else { break };

@@ -106,7 +106,9 @@ impl Lesson<'_> {
             );
         }
         let counts = |(origin, _): &(crate::model::Origin, _)| match origin {
-            crate::model::Origin::Constraint(i) => !program.constraints[*i].equality,
+            crate::model::Origin::Constraint(i) => {
+                !program.constraints[*i].equality && program.constraints[*i].form.symbols().len() > 1
+            }
             _ => true,
         };
         let counts = Vec::from_iter(System::new(program, case.trial, &case.tight)?.premises.iter().map(counts));

@@ -6,7 +6,7 @@ use super::{BUDGET, Lesson};
 use crate::derive::aside::worked_cases;
 use crate::grade::{Marker, Question, Status, Transcript};
 use crate::model::*;
-use crate::normal::Form;
+use crate::normal::{Form, Point};
 use crate::number::{Random, Rat, budget};
 use crate::syntax::{Expr, Problem};
 
@@ -20,6 +20,8 @@ enum Slip {
     /// In the derivative by this variable, this term changes sign or loses its coefficient.
     Sign(usize, usize),
     Factor(usize, usize),
+    /// The last unknown to be found comes out with the wrong sign, or if `true` upside down.
+    Solve(bool),
     /// One of two roots is dropped.
     Root(usize),
     /// A point is accepted although a multiplier is negative there.
@@ -59,6 +61,26 @@ fn drop_root(branch: &mut Branch, kept: usize) -> Option<()> {
     })
 }
 
+/// Miscalculates the last line of the case that has a candidate, and puts that value back into the lines before it.
+fn missolve(program: &Program, cases: &[Case], inverts: bool) -> Option<Vec<Case>> {
+    let is_kept =
+        |case: &Case| matches!(case.branch.end.candidates(), [Candidate { verdict: Verdict::Kept { .. }, .. }]);
+    let mut cases = cases[..=cases.iter().position(is_kept)?].to_vec();
+    let branch = &mut cases.last_mut()?.branch;
+    let Claim::Values(_, values) = &mut branch.lines.last_mut()?.claim else { return None };
+    let [right] = &values[..] else { return None };
+    values[0] = if inverts { right.recip()? } else { -right };
+    let mut point = Point::new();
+    for line in branch.lines.iter().rev() {
+        if let Claim::Values(symbol, values) = &line.claim {
+            point.insert(symbol.clone(), program.given.substitute(values.first()?, &point).ok()?.tidy());
+        }
+    }
+    let value = program.given.substitute(&program.objective, &point).ok().filter(Form::is_constant)?.tidy();
+    branch.end = End::Points(vec![Candidate { point, verdict: Verdict::Kept { value, when: Vec::new() } }]);
+    Some(cases)
+}
+
 /// Accepts the first point that was rejected for a multiplier's sign, and stops there.
 fn accept_negative(program: &Program, cases: &[Case]) -> Option<Vec<Case>> {
     let mut case = cases
@@ -82,6 +104,7 @@ impl Slip {
             Slip::Constant(_) => "constant",
             Slip::Sign(..) => "sign",
             Slip::Factor(..) => "factor",
+            Slip::Solve(_) => "solve",
             Slip::Root(_) => "root",
             Slip::Negative => "negative",
             Slip::Worst => "worst",
@@ -106,6 +129,7 @@ impl Slip {
             }
             Slip::Sign(j, t) => misdifferentiate(j, t, &|c| -c),
             Slip::Factor(j, t) => misdifferentiate(j, t, &|c| i64::from(c.signum()).into()),
+            Slip::Solve(inverts) => concluded(program.clone(), missolve(program, sound, inverts)?, 1),
             Slip::Root(kept) => {
                 let mut cases = sound.to_vec();
                 cases.iter_mut().find_map(|case| drop_root(&mut case.branch, kept))?;
@@ -124,10 +148,11 @@ impl Lesson<'_> {
     }
 
     fn plant(&self, posed: &Problem, random: &mut Random) -> Option<Value> {
-        let (program, (_, value, point)) = (self.program, self.optimum()?);
+        let (program, (_, _, point)) = (self.program, self.optimum()?);
         let tight: Vec<usize> = crate::verify::points::active(program, point);
         let sound = worked_cases(program, &tight);
         let right = Transcript::of(&concluded(program.clone(), sound.clone(), 1)?);
+        let ending = |work: &Transcript| work.typeset[work.typeset.len() - program.goals().len()..].to_vec();
         let problem = Problem { title: None, statement: None, ..posed.clone() };
         let marker = Marker::new(&problem.to_string(), &Question::Solve).ok()?;
         let terms = program
@@ -135,36 +160,44 @@ impl Lesson<'_> {
             .iter()
             .enumerate()
             .flat_map(|(j, slope)| (0..slope.terms().len()).map(move |t| (j, t)));
-        let kinds: [Vec<Slip>; 6] = [
+        let kinds: [Vec<Slip>; 7] = [
             program.equalities().into_iter().map(Slip::Constant).collect(),
             terms.clone().map(|(j, t)| Slip::Sign(j, t)).collect(),
             terms.map(|(j, t)| Slip::Factor(j, t)).collect(),
+            vec![Slip::Solve(false), Slip::Solve(true)],
             vec![Slip::Root(0), Slip::Root(1)],
             vec![Slip::Negative],
             vec![Slip::Worst],
         ];
         let slips =
             random.shuffled(kinds).into_iter().flat_map(|kind| random.shuffled(kind).into_iter().take(MOST_TRIED));
-        Vec::from_iter(slips).into_iter().find_map(|slip| {
-            let wrong = Transcript::of(&budget::limited(BUDGET, || slip.commit(program, &sound, &tight))?);
-            let is_last = matches!(slip, Slip::Negative | Slip::Worst);
-            let first = wrong.typed.iter().zip(&right.typed).position(|(a, b)| a != b)?;
-            let line = Some(if is_last { wrong.typed.len() - 1 } else { first })
-                .filter(|_| wrong.typed.len() <= MOST_LINES)?;
-            let marked = marker.mark("", &wrong.text());
-            let is_fair =
-                |(number, status)| if number == line + 1 { status == Status::Wrong } else { status <= Status::Follows };
-            marked.statuses().all(is_fair).then(|| {
-                json!({
-                    "slip": slip.name(),
-                    "lines": wrong.typeset,
-                    "line": line + 1,
-                    "correction": (!is_last).then(|| right.typeset[line].trim_start_matches(r"\quad ")),
-                    "value": self.maths.cell(value),
-                    "problem": problem.to_string(),
-                    "work": wrong.text(),
+        let slips = Vec::from_iter(slips);
+        // A slip that changes the conclusion is sought first, and then one that changes the working after it.
+        [true, false].into_iter().flat_map(|harms| slips.iter().map(move |slip| (harms, slip))).find_map(
+            |(harms, slip)| {
+                let wrong = Transcript::of(&budget::limited(BUDGET, || slip.commit(program, &sound, &tight))?);
+                let changed = wrong.typed.iter().zip(&right.typed).filter(|(a, b)| a != b).count();
+                if harms { ending(&wrong) != ending(&right) } else { changed > 1 }.then_some(())?;
+                let is_last = matches!(slip, Slip::Negative | Slip::Worst);
+                let first = wrong.typed.iter().zip(&right.typed).position(|(a, b)| a != b)?;
+                let line = Some(if is_last { wrong.typed.len() - 1 } else { first })
+                    .filter(|_| wrong.typed.len() <= MOST_LINES)?;
+                let marked = marker.mark("", &wrong.text());
+                let is_fair = |(number, status)| {
+                    if number == line + 1 { status == Status::Wrong } else { status <= Status::Follows }
+                };
+                marked.statuses().all(is_fair).then(|| {
+                    json!({
+                        "slip": slip.name(),
+                        "lines": wrong.typeset,
+                        "line": line + 1,
+                        "correction": (!is_last).then(|| right.typeset[line].trim_start_matches(r"\quad ")),
+                        "conclusions": ending(&Transcript::of(self.derivation)),
+                        "problem": problem.to_string(),
+                        "work": wrong.text(),
+                    })
                 })
-            })
-        })
+            },
+        )
     }
 }

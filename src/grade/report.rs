@@ -108,7 +108,7 @@ impl Report<'_> {
             "total": submissions.len(),
             "verdicts": Vec::from_iter(verdicts.iter().map(|(verdict, count)| json!({"verdict": verdict, "count": count}))),
             "mistakes": Vec::from_iter(groups.iter().map(group)),
-            "by_hand": Vec::from_iter(submissions.iter().filter(is_open).map(|submission| &submission.file)),
+            "by_hand": Vec::from_iter(submissions.iter().zip(&records).filter(|(submission, _)| is_open(submission)).map(|(submission, record)| json!({"file": submission.file, "cause": record["message"]}))),
         });
         if format == Format::Json {
             Ok(format!("{context:#}\n"))

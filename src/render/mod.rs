@@ -1,6 +1,7 @@
 //! Pages and JSON. The wording is written once, as Markdown templates, and each format is made from that Markdown.
 
 pub mod csv;
+pub mod dialect;
 mod draft;
 mod figure;
 mod html;

@@ -5,15 +5,19 @@ use serde_json::{Value, json};
 use super::{Layout, Templates};
 use crate::derive::svm::Classifier;
 use crate::model::{Derivation, Outcome, Test};
+use crate::normal::Point;
 use crate::number::Rat;
 use crate::syntax::{Expr, Function, KERNEL_ARGUMENTS, Relation, Symbol};
+use crate::verify::points::are_independent;
 use crate::verify::svm::Finding;
 
 /// Python's keywords, and the names that the program uses itself.
 const RESERVED: &str = "False None True and as assert async await break class continue def del elif else except finally \
-    for from global if import in is lambda nonlocal not or pass raise return try while with yield np pi v objective";
+    for from global if import in is lambda nonlocal not or pass raise return try while with yield np pi";
 /// With more points than this, the data would swamp the handout.
 const MOST_POINTS: usize = 200;
+/// No more equations than this are searched for repeats.
+const MOST_COMPARED: usize = 8;
 
 fn name(symbol: &Symbol) -> Symbol {
     let is_reserved = RESERVED.split_whitespace().any(|word| word == symbol.name());
@@ -33,9 +37,21 @@ fn code(expr: &Expr) -> String {
     text.split_inclusive(|c: char| !c.is_alphanumeric() && c != '_').map(word).collect()
 }
 
+/// The least power of ten that none of the numbers passes.
+fn magnitude(numbers: impl Iterator<Item = f64>) -> u64 {
+    10u64.pow(numbers.fold(1.0, |most, x| x.abs().max(most)).log10().ceil().min(15.0) as u32)
+}
+
 /// The program for a problem without parameters, if any of its answers can be tested.
 pub fn ordinary(derivation: &Derivation, layout: &Layout) -> Option<Result<String, String>> {
     let (program, presenter) = (&derivation.program, derivation.program.presenter());
+    // SciPy fails on a linear equation that repeats the others, so that is left out, unless it contradicts them.
+    let is_feasible = derivation.answers.iter().any(|answer| !answer.outcome.points().is_empty());
+    let (mut independent, mut repeated) = (Vec::new(), Vec::new());
+    for i in program.equalities().into_iter().filter(|&i| is_feasible && program.is_linear(i)).take(MOST_COMPARED) {
+        let is_new = are_independent(program, &[&independent[..], &[i]].concat(), &Point::new());
+        if is_new { independent.push(i) } else { repeated.push(Test::Constraint(i)) }
+    }
     let requirement = |test: Test| {
         let (left, relation, right) = match test {
             Test::Constraint(i) => program.written(i).map(|c| (c.left.clone(), c.relation, c.right.clone()))?,
@@ -43,15 +59,20 @@ pub fn ordinary(derivation: &Derivation, layout: &Layout) -> Option<Result<Strin
         };
         let slack =
             if matches!(relation, Relation::Le | Relation::Lt) { right.minus(&left) } else { left.minus(&right) };
-        let kind = if relation == Relation::Eq { "eq" } else { "ineq" };
-        (relation != Relation::Ne).then(|| json!({"kind": kind, "code": code(&slack)}))
+        let slack = code(&if relation == Relation::Ne { Function::Abs.of(slack) } else { slack });
+        // A strict inequality needs a margin, or the search would slip across a pole.
+        let slack = if relation.is_strict() { slack + " - 1e-6" } else { slack };
+        Some(
+            json!({"kind": if relation == Relation::Eq { "eq" } else { "ineq" }, "code": slack, "repeated": repeated.contains(&test)}),
+        )
     };
     let coordinates = derivation
         .answers
         .iter()
         .flat_map(|a| a.outcome.points())
         .flat_map(|point| program.variables().iter().filter_map(|symbol| point[symbol].approximate()));
-    let reach = 10u64.pow(coordinates.fold(1.0, |most, x| x.abs().max(most)).log10().ceil().min(15.0) as u32).max(2);
+    let reach = magnitude(coordinates).max(2);
+    let size = magnitude(derivation.answers.iter().filter_map(|answer| answer.outcome.value()?.approximate()));
     let t = |symbol: &Symbol| (*symbol == program.names.curve).then(|| Expr::from(&Symbol::new("t")));
     let run = |answer: &crate::model::Answer| match &answer.outcome {
         Outcome::Unbounded(curve) | Outcome::NotAttained { curve, .. } => {
@@ -65,6 +86,7 @@ pub fn ordinary(derivation: &Derivation, layout: &Layout) -> Option<Result<Strin
         "objective": code(&program.problem.objective),
         "constraints": Vec::from_iter(program.feasibility().filter_map(requirement)),
         "reach": reach,
+        "size": size,
         "runs": Vec::from_iter(derivation.answers.iter().map(run)),
     });
     program.problem.parameters.is_empty().then(|| Templates::render(&layout.templates, "python.tera", &context))

@@ -47,8 +47,8 @@ pub const BUILT_IN: &[(&str, &str)] = &embedded!(
 /// One template, loaded with all that it needs.
 pub struct Templates(Tera);
 
-/// The templates that have been asked for, with their replacements, and those that were loaded whole.
-type Cache = BTreeMap<String, Option<(Vec<(String, String)>, Arc<Templates>)>>;
+/// The last loading of each template, with the replacements that it was made from if it was whole.
+type Cache = BTreeMap<String, (Option<Vec<(String, String)>>, Arc<Templates>)>;
 
 #[derive(Deserialize)]
 struct Line {
@@ -63,18 +63,19 @@ fn read<T: for<'a> Deserialize<'a>>(value: &Value) -> TeraResult<T> {
 /// A line that holds only a tag leaves nothing behind, so templates can be laid out like code.
 fn without_tag_lines(source: &str, blank: &str) -> String {
     let is_tag = |line: &str| {
-        (line.starts_with("{%") && line.ends_with("%}") && line.matches("{%").count() == 1)
+        (line.starts_with("{%") && line.ends_with("%}") && !line[2..].contains("{%"))
             || (line.starts_with("{#") && line.ends_with("#}"))
     };
-    // The line end moves inside the tag, which keeps the line numbers of error messages.
-    let line = |line: &str| {
-        if is_tag(line.trim()) {
-            format!("{}\n{}", &line.trim()[..line.trim().len() - 2], &line.trim()[line.trim().len() - 2..])
-        } else {
-            format!("{}\n", if line.trim().is_empty() { blank } else { line })
+    let mut text = String::with_capacity(2 * source.len());
+    for line in source.trim_start_matches('\u{feff}').lines() {
+        match line.trim() {
+            "" => text.extend([blank, "\n"]),
+            // The line end moves inside the tag, which keeps the line numbers of error messages.
+            tag if is_tag(tag) => text.extend([&tag[..tag.len() - 2], "\n", &tag[tag.len() - 2..]]),
+            _ => text.extend([line, "\n"]),
         }
-    };
-    source.trim_start_matches('\u{feff}').lines().map(line).collect()
+    }
+    text
 }
 
 impl Templates {
@@ -86,18 +87,13 @@ impl Templates {
     ) -> Result<String, String> {
         static CACHE: Mutex<Cache> = Mutex::new(BTreeMap::new());
         let mut cache = CACHE.lock().unwrap_or_else(PoisonError::into_inner);
-        let templates = match cache.get(root) {
-            Some(Some((known, templates))) if known == replacements => templates.clone(),
-            None if replacements.is_empty() => {
-                cache.insert(root.into(), None);
-                Templates::load(pruned(root, context))?.into()
-            }
-            _ => {
-                let templates = Arc::new(Templates::load(needed(root, replacements, &|source| source.into()))?);
-                cache.insert(root.into(), Some((replacements.to_vec(), templates.clone())));
-                templates
-            }
-        };
+        if cache.get(root).is_none_or(|(known, _)| known.as_deref() != Some(replacements)) {
+            let is_whole = cache.contains_key(root) || !replacements.is_empty();
+            let sources =
+                if is_whole { needed(root, replacements, &|source| source.into()) } else { pruned(root, context) };
+            cache.insert(root.into(), (is_whole.then(|| replacements.to_vec()), Templates::load(sources)?.into()));
+        }
+        let templates = cache[root].1.clone();
         drop(cache);
         let context = Context::from_serialize(context);
         context.and_then(|context| templates.0.render(root, &context)).map_err(|error| error.to_string())

@@ -3,9 +3,10 @@
 use crate::syntax::GREEK;
 
 #[rustfmt::skip]
-const SIGNS: [(&str, char); 16] = [
+const SIGNS: [(&str, char); 17] = [
     ("le", '≤'), ("ge", '≥'), ("ne", '≠'), ("approx", '≈'), ("pm", '±'), ("cdot", '·'), ("times", '×'), ("to", '→'),
     ("infty", '∞'), ("partial", '∂'), ("nabla", '∇'), ("in", '∈'), ("sum", '∑'), ("surd", '√'), ("leq", '≤'), ("geq", '≥'),
+    ("checkmark", '✓'),
 ];
 const RAISED: (&str, &str) = ("0123456789−*ᵀ", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻*ᵀ");
 /// Stands before a function's name, and becomes a space after a letter or a digit.
@@ -153,8 +154,8 @@ fn command(rest: &mut &str) -> String {
         "left" | "right" => String::new(),
         "thinspace" | "," | "quad" => " ".into(),
         "qquad" => "   ".into(),
-        "lvert" | "rvert" => "|".into(),
-        "lVert" | "rVert" => "‖".into(),
+        "lvert" | "rvert" | "vert" => "|".into(),
+        "lVert" | "rVert" | "Vert" => "‖".into(),
         "langle" => "⟨".into(),
         "rangle" => "⟩".into(),
         "top" => "ᵀ".into(),

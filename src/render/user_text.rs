@@ -4,12 +4,16 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, Tag};
 
-use super::{html, numbering, parser};
+use super::{dialect, html, numbering, parser};
 
 /// Markdown that reads as exactly this text.
 pub fn plain(text: &str) -> String {
     let escaped = |c: char| r"\`*_[]<>#$&|~!".contains(c).then_some('\\').into_iter().chain([c]);
-    text.chars().filter(|c| !c.is_control() && !numbering::is_mark(*c)).flat_map(escaped).collect()
+    text.chars()
+        .filter(|c| !c.is_control() && !numbering::is_mark(*c))
+        .flat_map(escaped)
+        .collect::<String>()
+        .replace("--", r"-\-")
 }
 
 /// A statement's Markdown. Comments are dropped, and raw HTML, images, unsafe links and anything but plain mathematics
@@ -21,7 +25,7 @@ pub fn markdown(source: &str) -> String {
 /// The same, except that an image is kept if it has a `copy` to point to.
 pub fn prose<'a>(source: &str, copy: &dyn Fn(&str) -> Option<&'a str>) -> String {
     let is_kept = |c: &char| (['\n', '\t'].contains(c) || !c.is_control()) && !numbering::is_mark(*c);
-    let (mut text, mut copies) = (String::from_iter(source.chars().filter(is_kept)), Vec::new());
+    let (mut text, mut copies) = (dialect::standard(&String::from_iter(source.chars().filter(is_kept))), Vec::new());
     // Escaping one construct can expose another, so this repeats until nothing is left to escape.
     loop {
         let (mut changed, mut done, mut copied) = (false, String::new(), 0);

@@ -1,6 +1,6 @@
 //! The worksheet, the key and the solutions, put together from the prose and the problems' pieces.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 use serde_json::{Value, json};
@@ -36,10 +36,11 @@ pub fn write(prose: &Prose, pools: &[Pool], plan: &Plan, target: Target) -> Resu
     let Medium::Plain(format) = target.medium() else { return Ok(Vec::new()) };
     let mut binder =
         Binder { prose, parts: prose.parts(target.medium()), pools, plan, format, headings: BTreeMap::new() };
-    for (pool, variant) in pools.iter().flat_map(|pool| pool.variants.iter().map(move |variant| (pool, variant))) {
-        if !binder.headings.contains_key(&(pool.number, variant.title.as_deref())) {
-            let heading = json!({"piece": "heading", "number": pool.number, "title": variant.title, "marks": pool.block.marks.map(|m| m.to_string()), "exam": format == Format::Latex});
-            binder.headings.insert((pool.number, variant.title.as_deref()), binder.piece(heading, format)?);
+    for pool in pools {
+        for title in BTreeSet::from_iter(pool.variants.iter().map(|variant| variant.title.as_deref()).chain([None])) {
+            let marks = pool.block.marks.map(|marks| marks.to_string());
+            let heading = json!({"piece": "heading", "number": pool.number, "title": title, "marks": marks, "exam": format == Format::Latex});
+            binder.headings.insert((pool.number, title), binder.piece(heading, format)?);
         }
     }
     let sheet = |document, (k, student)| {
@@ -100,7 +101,10 @@ impl Binder<'_> {
         });
         let mut blocks = vec![self.parts[0].clone(), self.piece(banner, self.format)?, self.parts[1].clone()];
         for (pool, after) in self.pools.iter().zip(&self.parts[2..]) {
+            // The key to all the variants has no title that fits only some.
             let title = pool.variant(variant.unwrap_or_default()).title.as_deref();
+            let title = title
+                .filter(|_| variant.is_some() || pool.variants.iter().all(|other| other.title.as_deref() == title));
             let space = if document == Document::Worksheet { pool.block.space() } else { 0.0 };
             let problem = sheet::Problem {
                 number: pool.number,
@@ -115,10 +119,20 @@ impl Binder<'_> {
             + "\n")
     }
 
-    /// One answer, or a table with a row for each sheet.
+    /// One answer, or the key to each variant's exercises, or a table with a row for each sheet.
     fn answers(&self, pool: &Pool) -> Result<String, String> {
         if let [only] = &pool.variants[..] {
             return Ok(only.answer.clone());
+        }
+        if pool.block.exercises.is_some() {
+            let keyed = |k: usize| {
+                Ok(format!(
+                    "{}\n{}\n",
+                    self.piece(json!({"piece": "variant", "variant": k + 1}), self.format)?,
+                    pool.variant(k).answer
+                ))
+            };
+            return (0..self.plan.count()).map(keyed).collect();
         }
         let row = |(k, student): (usize, Option<&Student>)| {
             let values = Vec::from_iter(pool.variant(k).values.iter().map(|value| value.latex()));

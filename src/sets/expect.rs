@@ -117,7 +117,8 @@ impl Expectation {
         let found = Vec::from_iter(wanted().map(describe)).join("; ");
         let drawn = Vec::from_iter(values.iter().map(Comparison::to_string)).join(", ");
         let with = if drawn.is_empty() { drawn } else { format!("with {drawn}, ") };
-        let found = if found.is_empty() { "the problem asks for no such answer".into() } else { found };
+        let found =
+            if found.is_empty() { "the problem has another goal, or no numerical answer".into() } else { found };
         Err(InputError::new(
             &self.span,
             format!("the expected answer is not confirmed: {with}{found}"),

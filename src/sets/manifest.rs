@@ -29,21 +29,26 @@ struct Sheet {
     student: Option<Student>,
 }
 
+/// A name as a file would spell it, with no accents or apostrophes.
+fn folded(name: &str) -> String {
+    slug(&deunicode::deunicode(name).replace('\'', ""))
+}
+
 impl Sheet {
     /// How well a file's name points to this sheet: the student's id, every word of their name, or `variant 3`.
     fn likeness(&self, path: &str) -> usize {
-        let path = slug(path);
+        let path = folded(path);
         let has = |words: &str| !words.is_empty() && format!("-{path}-").contains(&format!("-{words}-"));
         let is_numbered = ["variant-", "variant", "v"].iter().any(|word| has(&format!("{word}{}", self.variant)));
         let Some(student) = &self.student else { return is_numbered.into() };
-        let name = slug(&student.name);
+        let name = folded(&student.name);
         let words = Vec::from_iter(name.split('-'));
         // Canvas runs the names together, family name first.
         let joined = [words.concat(), words.iter().rev().copied().collect()];
         let is_named = words.iter().all(|word| has(word)) || joined.iter().any(|joined| has(joined));
         usize::from(is_numbered)
             + usize::from(is_named) * (name.len() + 1)
-            + usize::from(student.id.as_ref().is_some_and(|id| has(&slug(id)))) * 3
+            + 3 * [&student.id, &student.email].into_iter().flatten().filter(|id| has(&folded(id))).count()
     }
 }
 

@@ -92,8 +92,11 @@ impl Printer<'_> {
         }
         let mut closing = solution.steps(Detail::Answer, true).pop().unwrap_or_default();
         closing["undecided"] = variant.undecided.is_some().into();
-        let extras = if block.parts.is_empty() { Vec::new() } else { extras(&solution.steps(Detail::Steps, true)) };
-        if !extras.is_empty() {
+        // A key also answers what else was asked: points to classify, shadow prices and the dual.
+        let steps = solution.steps(if block.parts.is_empty() { Detail::Answer } else { Detail::Steps }, true);
+        let is_extra = |step: &&Value| ["classify", "prices", "problem"].iter().any(|kind| step["kind"] == *kind);
+        let extras = Vec::from_iter(steps.iter().skip(1).filter(is_extra).cloned());
+        if extras.iter().any(|step| step["kind"] != "classify") {
             let also = Draft::new("set.md", json!({"piece": "extras", "extras": extras}), None, layout);
             append(&mut answer, &also.map_err(Error::Option)?);
         }
@@ -101,11 +104,4 @@ impl Printer<'_> {
         let [question, answer] = [question, answer].map(|draft| draft.typeset(medium, stem).text);
         Ok(Variant { closing, question, answer, solution: whole.typeset(medium, stem), ..variant })
     }
-}
-
-/// What a key gives for the further parts that a problem asks for: the shadow prices, and the dual function.
-fn extras(steps: &[Value]) -> Vec<Value> {
-    let rates = steps.iter().filter_map(|step| step["prices"].as_array()).flatten().map(|price| &price["rate"]);
-    let duals = steps.iter().filter(|step| step["topic"] == "dual").map(|step| &step["formula"][0]["claims"][0]);
-    rates.chain(duals).filter(|formula| formula.is_string()).cloned().collect()
 }

@@ -46,6 +46,39 @@ fn is_problem(info: &str) -> bool {
     language.is_some_and(|language| language.eq_ignore_ascii_case("opt"))
 }
 
+fn poses_problem(code: &str) -> bool {
+    let openings = [
+        "minimize ",
+        "minimise ",
+        "maximize ",
+        "maximise ",
+        "extremize ",
+        "min ",
+        "max ",
+        "expect ",
+        "vary ",
+        "include ",
+    ];
+    code.lines()
+        .any(|line| line.trim() == "svm" || openings.iter().any(|word| line.trim().to_lowercase().starts_with(word)))
+}
+
+/// Where a block of YAML at the top ends, and its plain fields.
+fn front_matter(source: &str) -> Option<(usize, Vec<(&str, &str)>)> {
+    let block = source.strip_prefix("---")?.split_once("\n---")?.0;
+    let fields = block
+        .lines()
+        .filter_map(|line| line.split_once(':'))
+        .map(|(key, value)| (key, value.trim().trim_matches(['"', '\''])));
+    block
+        .trim_start()
+        .lines()
+        .next()?
+        .split_once(':')
+        .filter(|(key, _)| !key.contains(' '))
+        .map(|_| (block.len() + 7, fields.collect()))
+}
+
 impl Prose {
     pub fn read(source: &str, files: &mut Files) -> (Prose, Vec<Fence>) {
         let slot = format!("slot{:x}", fingerprint(source));
@@ -56,8 +89,26 @@ impl Prose {
         }
         let (mut fences, mut text, mut copied) = (Vec::<Fence>::new(), String::new(), 0);
         let (mut in_title, mut has_banner) = (0..0, false);
+        if let Some((end, fields)) = front_matter(source) {
+            prose.title = fields.iter().find(|(key, _)| *key == "title").map(|(_, title)| (*title).into());
+            let credits =
+                fields.iter().filter(|(key, _)| ["subtitle", "author", "date"].contains(key)).map(|(_, value)| *value);
+            let title = prose.title.as_ref().map(|title| format!("# {title}\n\n")).unwrap_or_default();
+            (text, copied, has_banner) =
+                (format!("{title}{}\n\n{}\n", Vec::from_iter(credits).join(", "), prose.slot), end, true);
+        }
         for (event, range) in render::parser(source).into_offset_iter() {
             match event {
+                Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info)))
+                    if info.is_empty() && poses_problem(&source[range.clone()]) =>
+                {
+                    let fix = "open it with ```opt to set it, or with ```text to print it as it stands";
+                    prose.faults.push(InputError::new(
+                        &(range.start..range.start + 3),
+                        "this block looks like a problem",
+                        fix,
+                    ));
+                }
                 Event::Start(Tag::Heading { level: HeadingLevel::H1, .. })
                     if source[..range.start].trim().is_empty() =>
                 {

@@ -8,6 +8,7 @@ use crate::syntax::table;
 const WHOLE: [&str; 6] = ["name", "student", "fullname", "studentname", "names", "students"];
 const GIVEN: [&str; 4] = ["firstname", "givenname", "forename", "first"];
 const FAMILY: [&str; 4] = ["lastname", "surname", "familyname", "last"];
+const EMAILS: [&str; 3] = ["email", "emailaddress", "mail"];
 const IDS: [&str; 8] = ["id", "studentid", "idnumber", "studentnumber", "username", "login", "email", "emailaddress"];
 
 /// Someone who gets a named sheet.
@@ -17,6 +18,8 @@ pub struct Student {
     pub name: String,
     /// A number or a login that tells namesakes apart.
     pub id: Option<String>,
+    /// Work may be named after it.
+    pub email: Option<String>,
 }
 
 impl Student {
@@ -43,19 +46,24 @@ pub fn read_class(text: &str) -> Result<Vec<Student>, String> {
         let parted = column(row, &GIVEN).or(column(row, &WHOLE)).zip(column(row, &FAMILY));
         parted.map(|(given, family)| vec![given, family]).or(column(row, &WHOLE).map(|whole| vec![whole]))
     };
-    let heading = rows.iter().take(10).enumerate().find_map(|(k, (_, row))| Some((k, names(row)?, column(row, &IDS))));
+    let heading = rows
+        .iter()
+        .take(10)
+        .enumerate()
+        .find_map(|(k, (_, row))| Some((k, names(row)?, [&IDS[..], &EMAILS].map(|kind| column(row, kind)))));
     let (mut class, mut seen) = (Vec::new(), BTreeSet::new());
     for (line, cells) in &rows[heading.as_ref().map_or(0, |(k, ..)| k + 1)..] {
         let cell = |k: &usize| {
             cells.get(*k).filter(|cell| !cell.is_empty()).map(|cell| Vec::from_iter(cell.split_whitespace()).join(" "))
         };
         let student = match &heading {
-            Some((_, names, id)) => Student {
+            Some((_, names, [id, email])) => Student {
                 name: Vec::from_iter(names.iter().filter_map(cell)).join(" "),
                 id: id.as_ref().and_then(cell),
+                email: email.as_ref().and_then(cell),
             },
             None if cells.iter().filter(|cell| !cell.is_empty()).count() == 1 => {
-                Student { name: (0..cells.len()).find_map(|k| cell(&k)).unwrap_or_default(), id: None }
+                Student { name: (0..cells.len()).find_map(|k| cell(&k)).unwrap_or_default(), id: None, email: None }
             }
             None => {
                 return Err(format!("line {line} has several columns; add a first row that heads one of them `name`"));

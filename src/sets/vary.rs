@@ -45,6 +45,15 @@ fn range(low: &str, rest: &str) -> Result<Vec<Expr>, String> {
 pub fn read(text: &str, span: &Span, varied: &mut Vec<Varied>) -> Result<(), String> {
     let (names, list) =
         text.split_once(" in ").or(text.split_once('∈')).ok_or("this does not say which values to draw from")?;
+    let digits = |text: &str| text.chars().take_while(char::is_ascii_digit).count();
+    if list
+        .match_indices(',')
+        .any(|(at, _)| list[..at].ends_with(|c: char| c.is_ascii_digit()) && digits(&list[at + 1..]) == 3)
+    {
+        return Err(
+            "a comma before three digits has two readings; write `1500` for one number, or `1, 500` for two".into()
+        );
+    }
     let (mut values, mut seen) = (Vec::new(), std::collections::BTreeSet::new());
     for item in list.trim().trim_matches(['{', '}', '[', ']']).replace('…', "..").split([',', ';']) {
         let members = item.split_once("..").map_or_else(|| Ok(vec![number(item)?]), |(low, rest)| range(low, rest))?;
@@ -123,6 +132,15 @@ impl Pattern<'_> {
                 let fix = "use it in the problem, or remove this line";
                 return Err(InputError::new(&one.span, format!("`{}` changes nothing", one.name), fix));
             }
+            let statement = |value: i64| crate::syntax::lines(&with(value)).ok().map(|(headings, _)| headings);
+            if block.hides_formulas && statement(2) == statement(3) {
+                let fix = format!("write `{{{}}}` where its value belongs", one.name);
+                return Err(InputError::new(
+                    &one.span,
+                    format!("the formulas are hidden, and the statement does not give `{}`", one.name),
+                    fix,
+                ));
+            }
         }
         Ok(pattern)
     }
@@ -147,13 +165,16 @@ impl Pattern<'_> {
                     text.map(|text| format!("{key}: {}\n", text.replace('\n', "\n  ")))
                 };
                 let title = heading("title", title.map(|title| statement::in_words(&title, values)));
-                let statement = heading("statement", statement.map(|statement| statement::fill(&statement, values)));
+                let statement =
+                    heading("statement", statement.map(|statement| statement::fill(&statement, values, &[])));
                 let body = lines.iter().map(|(.., span)| in_cells(&text[span.clone()], values) + "\n");
                 title.into_iter().chain(statement).chain(body).collect()
             }
             Pattern::Formulas(problem) => {
                 let title = problem.title.as_ref().map(|title| statement::in_words(title, values));
-                let statement = problem.statement.as_ref().map(|statement| statement::fill(statement, values));
+                let statement = problem.statement.as_ref().map(|statement| {
+                    statement::fill(statement, values, &[&problem.variables[..], &problem.parameters].concat())
+                });
                 Problem { title, statement, ..problem.with_values(values) }.to_string()
             }
         }

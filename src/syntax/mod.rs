@@ -24,7 +24,7 @@ pub use expr::{Expr, Function, Relation};
 pub use latex::tuple;
 pub use lexer::tokens;
 pub use problem::{Comparison, Goal, Problem, Setting};
-pub use reader::{read_expression, read_problem};
+pub use reader::{read_expression, read_expression_in, read_problem};
 pub use symbol::{GREEK, Symbol};
 pub use token::{Keyword, Kind, Token, split_outside};
 pub use words::keyword;

@@ -13,12 +13,23 @@ pub const MOST_CONSTRAINTS: usize = 2000;
 
 /// Reads one expression, such as the value in `--set a=1/3`.
 pub fn read_expression(source: &str) -> Result<Expr, InputError> {
+    read_with(source, Names::default())
+}
+
+/// Reads an expression that may hold only these symbols.
+pub fn read_expression_in(source: &str, symbols: &[Symbol]) -> Result<Expr, InputError> {
+    let (mut names, list) = (Names::default(), Vec::from_iter(symbols.iter().map(Symbol::name)).join(", "));
+    names.closed = true;
+    names.declare(&tokens(&list, 0..list.len())?);
+    read_with(source, names)
+}
+
+fn read_with(source: &str, mut names: Names) -> Result<Expr, InputError> {
     let mut all = tokens(source, 0..source.len())?;
     if all.is_empty() {
         return Err(InputError::new(&(0..0), "the expression is empty", "write a number such as `1/3`"));
     }
     mark_keywords(&mut all);
-    let mut names = Names::default();
     names.observe(&all);
     expression(&names.resolve(&all)?, source)
 }

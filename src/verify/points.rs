@@ -33,18 +33,21 @@ pub fn slack(program: &Program, point: &Point) -> Vec<usize> {
         .collect()
 }
 
-/// Whether the active constraints are proved to have independent gradients, which makes the multipliers unique.
-pub fn is_regular(program: &Program, point: &Point) -> bool {
-    let (facts, active) = (&program.given, active(program, point));
+/// Whether the gradients of these constraints are proved independent at a point.
+pub fn are_independent(program: &Program, constraints: &[usize], point: &Point) -> bool {
     let gradient = |i: &usize| program.constraints[*i].form.gradient(program.variables());
-    let at_point = |row: Vec<Form>| row.iter().map(|entry| facts.substitute(entry, point).ok()).collect();
-    let Some(rows) = active.iter().map(gradient).map(at_point).collect::<Option<Vec<Vec<Form>>>>() else {
-        return false;
-    };
+    let at_point = |row: Vec<Form>| row.iter().map(|entry| program.given.substitute(entry, point).ok()).collect();
+    let rows: Option<Vec<Vec<Form>>> = constraints.iter().map(gradient).map(at_point).collect();
     let dot = |a: &[Form], b: &[Form]| a.iter().zip(b).map(|(x, y)| x * y).sum();
-    let gram: Vec<Vec<Form>> = rows.iter().map(|a| rows.iter().map(|b| dot(a, b)).collect()).collect();
-    active.len() + slack(program, point).len() == program.constraints.len()
-        && (gram.is_empty() || determinant(&gram).is_some_and(|volume| facts.is_nonzero(&volume)))
+    let gram = |rows: Vec<Vec<Form>>| Vec::from_iter(rows.iter().map(|a| rows.iter().map(|b| dot(a, b)).collect()));
+    constraints.is_empty()
+        || rows.and_then(|rows| determinant(&gram(rows))).is_some_and(|volume| program.given.is_nonzero(&volume))
+}
+
+/// Whether the active constraints are known, and have independent gradients, which makes the multipliers unique.
+pub fn is_regular(program: &Program, point: &Point) -> bool {
+    let active = active(program, point);
+    active.len() + slack(program, point).len() == program.constraints.len() && are_independent(program, &active, point)
 }
 
 /// The variables of a point, without its multipliers.

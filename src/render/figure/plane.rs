@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::canvas::{Canvas, Dot};
 use super::contour::{Grid, runs};
-use super::feasible::{FINE, Feasible};
+use super::feasible::{FINE, Feasible, Requirement};
 use super::numeric::{Numeric, float};
 use super::window::{Window, numeral, round_step};
 use super::{BLACK, BLUE, Captioned, Figure, Path, Pen, RED, Xy};
@@ -70,7 +70,7 @@ pub fn plane(derivation: &Derivation, maths: &Maths, free: Option<&Point>) -> Op
     let (view, is_whole) = feasible.view(&seeds, is_empty);
     let free = free.map(|point| place(program, point)).filter(|free| !seeds.contains(free) && !is_empty);
     let view = free.map_or(view, |free| view.with_near(free, 1.5));
-    let view = if is_whole { view } else { opened(view, &feasible, &seeds) };
+    let view = if is_whole || is_empty { view } else { opened(view, &feasible, &seeds) };
     let (window, size) = view.framed(if is_whole { 0.26 } else { 0.2 });
     let window = window.settled(&view, &Window::around(seeds.iter().copied()));
     let names = [0, 1].map(|k| maths.symbol(&program.variables()[k]));
@@ -105,8 +105,7 @@ fn opened(view: Window, feasible: &Feasible, seeds: &[Xy]) -> Window {
         let (mut a, mut b) = (wider.low, wider.high);
         (a[k], b[k]) = if low { (a[k], a[k]) } else { (b[k], b[k]) };
         let edge = super::contour::steps(a, b, 24);
-        let is_open =
-            |r: &super::feasible::Requirement| !r.is_inequality() || !runs(&edge, |p| r.holds(p, &wider)).is_empty();
+        let is_open = |r: &Requirement| !r.is_inequality() || !runs(&edge, |p| r.holds(p, &wider)).is_empty();
         match feasible.0.iter().all(is_open) {
             true => a[k],
             false if low => view.low[k],
@@ -170,8 +169,13 @@ impl Plane<'_> {
         let (window, all) = (self.canvas.window, &self.feasible.0);
         let has_area = self.feasible.has_area(&window);
         let inequalities = all.iter().filter(|r| r.is_inequality() && (is_empty || has_area));
-        let regions: Vec<Vec<Path>> = inequalities.map(|r| r.region(&window, self.focus)).collect();
-        regions.chunks(if is_empty { 1 } else { regions.len().max(1) }).for_each(|some| self.canvas.shade(some));
+        let is_sign = |r: &&Requirement| self.program.condition(r.test).form.as_symbol().is_some();
+        let (signs, others): (Vec<&Requirement>, Vec<&Requirement>) = inequalities.partition(is_sign);
+        let regions =
+            |some: &[&Requirement]| Vec::from_iter(some.iter().chain(&signs).map(|r| r.region(&window, self.focus)));
+        // With no feasible set to shade, each inequality shades its own part of the quadrant.
+        let groups = if is_empty && !others.is_empty() { others.chunks(1).collect() } else { vec![&others[..]] };
+        groups.into_iter().for_each(|some| self.canvas.shade(&regions(some)));
         let mut is_heavy = false;
         for requirement in all {
             let (mut curves, strict) =
@@ -193,7 +197,7 @@ impl Plane<'_> {
             is_heavy |= !strict && !parts.is_empty() || is_empty && is_equation;
             name.into_iter().for_each(|name| self.canvas.name(&name, Pen::CONSTRAINT, &curves));
         }
-        (!regions.is_empty(), is_heavy)
+        (signs.len() + others.len() > 0, is_heavy)
     }
 
     fn answer(&mut self, answer: &Answer, grid: &Grid) -> Value {
@@ -257,8 +261,9 @@ impl Plane<'_> {
         for i in active(program, point) {
             let Some(normal) = slopes(&program.constraints[i].form) else { continue };
             let normal = normal.map(|slope| if program.body(i).1 { -slope } else { slope });
-            names.push(format!(r"\nabla {}", maths.symbol(&program.constraints[i].name)));
-            self.canvas.gradient(Pen::solid(RED, 1.8), here, normal, 24.0, &names[names.len() - 1]);
+            let name = format!(r"\nabla {}", maths.symbol(&program.constraints[i].name));
+            self.canvas.gradient(Pen::solid(RED, 1.8), here, normal, 24.0, &name);
+            names.push(json!({"name": name, "constraint": Some(maths.constraint(i)).filter(|text| width(text) <= 2 * WIDEST_LABEL)}));
         }
         let name = format!(r"\nabla {}", maths.symbol(&program.names.objective));
         self.canvas.gradient(Pen::solid(BLUE, 0.9), here, ascent, 40.0, &name);

@@ -14,8 +14,8 @@ fn colour([red, green, blue]: Ink) -> String {
 }
 
 /// A formula with its letters in italics.
-fn lettering(text: &Text) -> String {
-    let letters: Vec<char> = unicode::text(&text.latex).chars().collect();
+fn italics(plain: &str, text: &Text) -> String {
+    let letters: Vec<char> = plain.chars().collect();
     let is_letter = |c: &char| c.is_ascii_alphabetic() || ('α'..='ω').contains(c);
     let run = |run: &[char]| {
         let written = escape_markup(&String::from_iter(run));
@@ -27,6 +27,19 @@ fn lettering(text: &Text) -> String {
         }
     };
     letters.chunk_by(|a, b| is_letter(a) == is_letter(b)).map(run).collect()
+}
+
+/// The same, with the exponents raised that Unicode cannot raise.
+fn lettering(text: &Text) -> String {
+    let plain = unicode::text(&text.latex);
+    let mut pieces = plain.split('^');
+    let first = italics(pieces.next().unwrap_or_default(), text);
+    pieces.fold(first, |done, piece| {
+        let bracketed = piece.strip_prefix('(').and_then(|rest| rest.split_once(')'));
+        let (exponent, rest) = bracketed.unwrap_or(piece.split_at(piece.find([' ', ')']).unwrap_or(piece.len())));
+        let (exponent, rest) = (italics(exponent, text), italics(rest, text));
+        format!(r#"{done}<tspan dy="-4" font-size="7">{exponent}</tspan><tspan dy="4">{rest}</tspan>"#)
+    })
 }
 
 impl Figure {

@@ -6,7 +6,11 @@ use super::{View, step, width};
 use crate::model::{Nudge, Range};
 use crate::normal::{Form, Point};
 use crate::syntax::{Expr, Relation};
+use crate::verify::points::{active, is_regular};
 use crate::verify::sensitivity::{at_level, envelope, level, price_sign};
+
+/// With more constraints than this, their gradients are not tested for independence.
+const MOST_COMPARED: usize = 12;
 
 impl View<'_> {
     fn rate(&self, i: usize, point: &Point) -> Form {
@@ -83,6 +87,7 @@ impl View<'_> {
                 let label = program.written(i).and_then(|written| written.label.clone());
                 json!({"constraint": written, "label": label, "rate": maths.equals(&maths.expr(&signed), &[&rate]), "sign": program.given.sign(&rate).relation().map(|r| r.to_string()), "equality": constraint.equality, "range": range})
             };
+            let is_small = program.problem.parameters.is_empty() && program.constraints.len() <= MOST_COMPARED;
             let (priced, free): (Vec<usize>, Vec<usize>) =
                 (0..program.constraints.len()).partition(|&i| !self.rate(i, point).is_zero());
             steps.push(step(
@@ -94,6 +99,7 @@ impl View<'_> {
                     "value_name": maths.symbol(&program.names.value),
                     "prices": priced.into_iter().map(price).collect::<Vec<_>>(),
                     "free": free.iter().filter(|&&i| self.multipliers().contains(&program.constraints[i].multiplier)).count(),
+                    "degenerate": is_small && active(program, point).len() > 1 && !is_regular(program, point),
                     "nudge": sensitivity.nudge.as_ref().and_then(|nudge| self.nudge(nudge, point, value)),
                 }),
             ));

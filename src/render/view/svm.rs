@@ -149,6 +149,7 @@ impl Page<'_> {
             "penalty": penalty.as_ref().map(|c| self.expr(&c.into())),
             "kernel": kernel.as_ref().map(formula),
             "perceptron": perceptron,
+            "queries": Vec::from_iter(self.data.queries.iter().map(|query| self.point(query))),
         })
     }
 
