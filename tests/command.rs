@@ -120,3 +120,25 @@ fn a_full_disk_is_an_error_and_a_closed_pipe_is_not() {
     let closed = solve(std::io::pipe().unwrap().1.into());
     assert!(closed.status.success() && closed.stderr.is_empty());
 }
+
+#[test]
+fn files_read_alike_however_they_were_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let output = |name: &str, text: &str, arguments: &[&str]| {
+        fs::write(folder.path().join(name), text).unwrap();
+        let (code, page, message) = run(folder.path(), arguments);
+        (code, page + &fs::read_to_string(folder.path().join("set-out/key.tex")).unwrap_or_default(), message)
+    };
+    let work = "L = x^2 + y^2 + λ(x + y - 1)\ndL/dx = x + λ = 0\n";
+    let marked = |text: &str| output("work.txt", text, &["check", LINE, "work.txt"]);
+    assert_eq!(marked(&work.replace('\n', "\r")), marked(work));
+
+    fs::write(folder.path().join("p.opt"), "svm\ndata points.csv").unwrap();
+    let fitted = |text: &str| output("points.csv", text, &["solve", "p.opt"]);
+    assert_eq!(fitted("# x, y\n0,-1\n2,1\n"), fitted("0,-1\n2,1\n"));
+    assert!(fitted("0,-1\n#DIV/0!,1\n2,1\n").2.contains("line 2 of points.csv has `#DIV/0!`"));
+
+    let set = "# Caf\u{e9}\n\n```opt\nmin x^2\n```\n";
+    let built = |text: &str| output("set.md", text, &["build", "set.md", "-f", "latex"]);
+    assert_eq!(built(&set.replace('\n', "\r").replace(' ', "\u{a0}").replace('\u{e9}', "e\u{301}")), built(set));
+}

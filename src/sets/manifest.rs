@@ -35,10 +35,9 @@ fn folded(name: &str) -> String {
 }
 
 impl Sheet {
-    /// How well a file's name points to this sheet: the student's id, every word of their name, or `variant 3`.
+    /// How well a folded name, between hyphens, points to this sheet: the student's id, every word of their name, or `variant 3`.
     fn likeness(&self, path: &str) -> usize {
-        let path = folded(path);
-        let has = |words: &str| !words.is_empty() && format!("-{path}-").contains(&format!("-{words}-"));
+        let has = |words: &str| !words.is_empty() && path.contains(&format!("-{words}-"));
         let is_numbered = ["variant-", "variant", "v"].iter().any(|word| has(&format!("{word}{}", self.variant)));
         let Some(student) = &self.student else { return is_numbered.into() };
         let name = folded(&student.name);
@@ -81,8 +80,10 @@ impl Manifest {
 
     /// The variant that a student's name or id, or `variant 3`, points to, unless it points to several.
     pub fn variant_of(&self, name: &str) -> Option<usize> {
-        let best = self.sheets.iter().map(|sheet| sheet.likeness(name)).max()?;
-        let mut likest = self.sheets.iter().filter(|sheet| sheet.likeness(name) == best);
+        let path = format!("-{}-", folded(name));
+        let scores = Vec::from_iter(self.sheets.iter().map(|sheet| sheet.likeness(&path)));
+        let best = scores.iter().max()?;
+        let mut likest = self.sheets.iter().zip(&scores).filter(|(_, score)| *score == best).map(|(sheet, _)| sheet);
         let first = likest.next()?.variant;
         likest.all(|sheet| sheet.variant == first).then_some(first)
     }

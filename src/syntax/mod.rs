@@ -27,12 +27,13 @@ pub use problem::{Comparison, Goal, Problem, Setting};
 pub use reader::{read_expression, read_expression_in, read_problem};
 pub use symbol::{GREEK, Symbol};
 pub use token::{Keyword, Kind, Token, split_outside};
+use unicode_normalization::UnicodeNormalization;
 pub use words::keyword;
 
-/// The text of a file in UTF-8, or in UTF-16 with a byte order mark.
+/// The text of a file in UTF-8, or in UTF-16 with a byte order mark, with plain line ends, spaces and accents.
 pub fn decode(bytes: &[u8]) -> Result<String, &'static str> {
     match encoding_rs::UTF_8.decode(bytes) {
-        (text, _, false) => Ok(text.into_owned()),
+        (text, _, false) => Ok(text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ").nfc().collect()),
         _ => Err("this is not UTF-8 text; save it again with the encoding UTF-8"),
     }
 }

@@ -147,7 +147,7 @@ impl Canvas {
 
     pub fn label(&mut self, latex: &str, ink: Ink, place: Xy) {
         if self.window.holds(place) {
-            self.beside(latex, ink, self.on_page(place), [0.0; 2]);
+            self.beside(latex, ink, self.on_page(place), [0.0, 0.5]);
         }
     }
 

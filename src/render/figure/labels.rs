@@ -85,8 +85,11 @@ impl Sheet {
                     0.2 * rank as f64 + 2.0 * crowding
                 };
                 let lean = (side[0] * label.lean[0] + side[1] * label.lean[1]) / side[0].hypot(side[1]).max(1.0);
-                let cost = 30.0 * count(&self.inked, &area) + preference - 14.0 * lean;
-                if !(label.inline && crowding > 0.0) && best.is_none_or(|(least, _)| cost < least) {
+                let covered = count(&self.inked, &area);
+                // A curve is better unnamed than named across another.
+                let is_fit = if label.inline { crowding == 0.0 } else { label.own.is_empty() || covered <= 2.0 };
+                let cost = 30.0 * covered + preference - 14.0 * lean;
+                if is_fit && best.is_none_or(|(least, _)| cost < least) {
                     best = Some((cost, centre));
                 }
             }
