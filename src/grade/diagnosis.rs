@@ -4,6 +4,7 @@ use super::checker::Checker;
 use super::convention::{foreign, ratio};
 use super::mark::{Mark, Mistake, Note};
 use super::meaning::Role;
+use super::premises::kept_if_possible;
 use super::region::{Clause, zero};
 use super::witness::Decision;
 use crate::normal::{Condition, Form, Point};
@@ -62,6 +63,8 @@ impl Checker<'_> {
         if cancels || self.keeps_some(claim, &failing) {
             let premises = self.premises();
             let lost = if premises.points.is_empty() { &premises.solutions } else { &premises.points }.without(claim);
+            // What an earlier mistake lost is not lost again.
+            let lost = premises.tainted.iter().fold(lost, kept_if_possible);
             let mut points: Vec<Vec<String>> = Vec::new();
             for found in lost.cells.iter().filter_map(|cell| lost.only(cell).point()).map(|point| truth.shown(&point)) {
                 points.extend((!points.contains(&found) && points.len() < MOST_NAMED).then_some(found));

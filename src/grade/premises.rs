@@ -262,7 +262,7 @@ impl Premises {
     }
 }
 
-fn kept_if_possible(region: Region, clause: &Clause) -> Region {
+pub fn kept_if_possible(region: Region, clause: &Clause) -> Region {
     Some(region.and(clause)).filter(|part| !part.is_empty()).unwrap_or(region)
 }
 

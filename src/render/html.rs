@@ -20,7 +20,8 @@ pub fn mathml(formula: &str) -> Option<String> {
 /// Cuts before each `+`, `−`, `=` and wide space outside braces and stretched brackets.
 fn pieces(formula: &str) -> Vec<&str> {
     let (mut pieces, mut start, mut depth) = (Vec::new(), 0, 0);
-    for (at, _) in formula.char_indices().filter(|_| width(formula) > WIDEST_UNBROKEN) {
+    let is_wide = width(formula) > WIDEST_UNBROKEN;
+    for (at, _) in formula.char_indices().take_while(|_| is_wide) {
         let begins = |marks: &[&str]| marks.iter().any(|mark| formula[at..].starts_with(mark));
         depth += i32::from(begins(&["{", r"\left", r"\begin"])) - i32::from(begins(&["}", r"\right", r"\end"]));
         if depth == 0 && at > start + 12 && begins(&[" + ", " - ", " = ", r" \qquad", r" \quad"]) {

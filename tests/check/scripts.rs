@@ -84,3 +84,14 @@ fn a_slip_is_charged_once_in_a_case_and_in_a_general_dual() {
     let work = "L = x^T x + v^T (Ax - b)\ndL/dx = x + A^T v = 0\nx = -A^T v\ng(v) = -v^T b";
     assert_eq!(statuses(&read("problems/dual-least-norm.opt"), work), [Ok, Wrong, Follows, Follows]);
 }
+
+#[test]
+fn a_second_loss_names_only_what_the_first_had_kept() {
+    let work = "L = x y^2 - λ(5x + 4y - 30)\ny^2 = 5λ\n2xy = 4λ\ny = 5x/2\nx = 2, y = 5";
+    let marked = mark("maximize x y^2 st 5x + 4y <= 30; x, y >= 0", Question::Solve, work);
+    let report = tangency::grade::Report { layout: &Default::default(), hint: false };
+    let report: serde_json::Value =
+        serde_json::from_str(&report.annotated(&[marked], tangency::Format::Json).unwrap()).unwrap();
+    let message = report["submissions"][0]["lines"][4]["message"].as_str().unwrap();
+    assert!(message.ends_with("It drops x = 0, y = 0 and λ = 0."), "{message}");
+}

@@ -3,7 +3,7 @@
 use super::window::Window;
 use super::{Path, Xy, between, distance};
 
-const HALVINGS: usize = 7;
+const HALVINGS: usize = 5;
 
 /// A function sampled over a window.
 pub struct Grid<'a> {
@@ -57,12 +57,18 @@ impl<'a> Grid<'a> {
     /// The loops around the nodes below `level`, each with those nodes on its left.
     fn trace(&self, level: f64) -> Vec<Vec<(Xy, bool)>> {
         let size = self.lines[0].len();
-        let is_within = |k: usize| (1..size - 1).contains(&k);
-        let inside: Vec<bool> =
-            (0..size * size).map(|n| self.values[n] < level && is_within(n % size) && is_within(n / size)).collect();
+        let mut inside: Vec<bool> = self.values.iter().map(|value| *value < level).collect();
+        for k in 0..size {
+            [k, k * size, k * size + size - 1, size * (size - 1) + k].into_iter().for_each(|rim| inside[rim] = false);
+        }
         // An edge is named by its inner node and its outer one.
         let mut next = std::collections::BTreeMap::new();
-        for corner in (0..size - 1).flat_map(|row| row * size..(row + 1) * size - 1) {
+        // The cells that wrap round from one row to the next lie on the rim, and so are never mixed.
+        let (rows, next_rows) = (inside.windows(2), inside[size..].windows(2));
+        let is_mixed = |(_, (low, high)): &(usize, (&[bool], &[bool]))| {
+            (low[0] ^ low[1]) | (low[0] ^ high[0]) | (low[0] ^ high[1])
+        };
+        for (corner, _) in rows.zip(next_rows).enumerate().filter(is_mixed) {
             let nodes = [corner, corner + 1, corner + size + 1, corner + size];
             for k in (0..4).filter(|&k| inside[nodes[k]] && !inside[nodes[(k + 1) % 4]]) {
                 let back = (1..4).map(|j| (k + 4 - j) % 4).find(|&j| !inside[nodes[j]]).expect("one node is outside");
@@ -101,7 +107,7 @@ impl<'a> Grid<'a> {
 /// The stretches of a path on which `holds` is true, with their ends found by bisection.
 pub fn runs(path: &[Xy], holds: impl Fn(Xy) -> bool) -> Vec<Path> {
     let edge = |mut good: Xy, mut bad: Xy| {
-        for _ in 0..2 * HALVINGS {
+        for _ in 0..3 * HALVINGS {
             let middle = between(good, bad, 0.5);
             *if holds(middle) { &mut good } else { &mut bad } = middle;
         }
