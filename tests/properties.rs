@@ -62,6 +62,45 @@ fn no_feasible_point_beats_a_reported_optimum() {
 }
 
 #[test]
+fn restating_a_problem_keeps_its_verdict() {
+    let (mut rng, mut compared) = (Pcg64::seed_from_u64(10), 0);
+    for round in 0..40 {
+        let objective = Polynomial::random(&mut rng, 1 + round % 3).text();
+        let mut rows: Vec<String> = (0..1 + round % 2)
+            .map(|_| format!("{} - {}", Polynomial::random(&mut rng, 1).text(), rng.random_range(0..4)))
+            .collect();
+        rows.extend((round % 4 > 0).then(|| "x^2 + 2*y^2 - 6".into()));
+        let stated = |scale: i32| rows.iter().map(|row| format!("{scale}*({row}) <= 0")).collect::<Vec<_>>();
+        let (plain, scaled) = (stated(1).join("\n"), stated(3).join("\n"));
+        let reversed = stated(1).into_iter().rev().collect::<Vec<_>>().join("\n");
+        let source = format!("variables x, y\nmin {objective}\n{plain}");
+        let restatements = [
+            (source.replace('x', "wheat").replace('y', "corn"), 1.0),
+            (format!("variables y, x\nmin {objective}\n{reversed}"), 1.0),
+            (format!("variables x, y\nmin 5*({objective})\n{scaled}"), 5.0),
+            (format!("variables x, y\nmin {}", format!("{objective}\n{plain}").replace('x', "(1 - 2x)")), 1.0),
+            (format!("variables x, y\nmax -({objective})\n{plain}"), -1.0),
+        ];
+        let answer = &json(&source)["answers"][0];
+        for (restated, factor) in restatements {
+            let other = &json(&restated)["answers"][0];
+            if answer["status"] == "unproved" || other["status"] == "unproved" {
+                continue;
+            }
+            let [value, other_value] = [answer, other].map(|a| a["value"]["approx"].as_f64().unwrap_or(0.0));
+            assert!(answer["status"] == other["status"] && close(factor * value, other_value), "{restated}");
+            let [count, other_count] = [answer, other].map(|a| a["points"].as_array().unwrap().len());
+            assert!(
+                answer["all_points"] == false || other["all_points"] == false || count == other_count,
+                "{restated}"
+            );
+            compared += 1;
+        }
+    }
+    assert!(compared > 180, "only {compared} were compared");
+}
+
+#[test]
 fn the_printed_dual_of_a_convex_qp_has_the_primal_value() {
     let mut rng = Pcg64::seed_from_u64(8);
     for _ in 0..60 {
