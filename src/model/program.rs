@@ -276,6 +276,15 @@ impl Program {
     }
 }
 
+/// Whether an expression may be undefined somewhere.
+fn restricts(expr: &Expr) -> bool {
+    expr.any(&mut |e| match e {
+        Expr::Quotient(_, divisor) => !matches!(**divisor, Expr::Integer(_)),
+        Expr::Power(_, exponent) => !matches!(&**exponent, Expr::Integer(k) if !k.is_negative()),
+        _ => matches!(e, Expr::Call(..)),
+    })
+}
+
 /// The conditions on the parameters alone, and those on the variables, without any that the others imply.
 fn assumptions_and_domain(problem: &Problem) -> Result<(Vec<Condition>, Vec<Condition>), InputError> {
     let (mut given, mut assumptions, mut natural) = (Facts::default(), Vec::new(), Vec::new());
@@ -291,8 +300,11 @@ fn assumptions_and_domain(problem: &Problem) -> Result<(Vec<Condition>, Vec<Cond
         given.assume(&assumption);
         assumptions.extend((!assumption.form.is_constant()).then_some(assumption));
     }
-    let restricts = |expr: &Expr| expr.any(&mut |e| matches!(e, Expr::Call(..) | Expr::Quotient(..) | Expr::Power(..)));
-    given.form_and_domain(&problem.objective, &mut natural).map_err(|fault| refusal(&problem.objective_span, fault))?;
+    if restricts(&problem.objective) {
+        given
+            .form_and_domain(&problem.objective, &mut natural)
+            .map_err(|fault| refusal(&problem.objective_span, fault))?;
+    }
     let mut strict = Vec::new();
     for written in
         problem.constraints.iter().filter(|c| c.relation.is_strict() || restricts(&c.left) || restricts(&c.right))

@@ -1,6 +1,7 @@
 //! Partial derivatives, valid away from the zeros of radicands and absolute values.
 
-use super::form::Sum;
+use std::collections::BTreeMap;
+
 use super::functions::ln_of;
 use super::{Atom, Exponent, Form, Monomial};
 use crate::number::Rat;
@@ -8,14 +9,27 @@ use crate::syntax::{Function, Symbol};
 
 impl Form {
     pub fn derivative(&self, symbol: &Symbol) -> Form {
-        let top = sum_derivative(self.top(), symbol);
+        let top = sum_derivative(self.terms(), symbol);
         let Some(bottom) = self.bottom() else { return top };
         let over = self.denominator().inverted();
-        (top - self * sum_derivative(bottom, symbol)) * over
+        (top - self * sum_derivative(bottom.terms(), symbol)) * over
     }
 
     pub fn gradient(&self, symbols: &[Symbol]) -> Vec<Form> {
-        symbols.iter().map(|symbol| self.derivative(symbol)).collect()
+        if self.has_denominator() {
+            return symbols.iter().map(|symbol| self.derivative(symbol)).collect();
+        }
+        // Each derivative visits only the terms that hold its symbol.
+        let mut holding: BTreeMap<&Symbol, Vec<usize>> = symbols.iter().map(|symbol| (symbol, Vec::new())).collect();
+        for (k, (monomial, _)) in self.terms().iter().enumerate() {
+            monomial.any_symbol(&mut |symbol| {
+                if let Some(terms) = holding.get_mut(symbol).filter(|terms| terms.last() != Some(&k)) {
+                    terms.push(k);
+                }
+                false
+            });
+        }
+        symbols.iter().map(|symbol| sum_derivative(holding[symbol].iter().map(|&k| &self.terms()[k]), symbol)).collect()
     }
 
     pub fn hessian(&self, symbols: &[Symbol]) -> Vec<Vec<Form>> {
@@ -23,12 +37,15 @@ impl Form {
     }
 }
 
-fn sum_derivative(sum: &Sum, symbol: &Symbol) -> Form {
-    let mut parts = Vec::new();
-    for (monomial, coefficient) in sum.terms() {
+fn sum_derivative<'a>(terms: impl IntoIterator<Item = &'a (Monomial, Rat)>, symbol: &Symbol) -> Form {
+    let (mut by_power_rule, mut parts) = (Vec::new(), Vec::new());
+    for (monomial, coefficient) in terms {
         let term = |by: Monomial| Form::from_terms([(monomial.mul(&by), coefficient.clone())]);
         for (atom, exponent) in monomial.factors() {
-            if atom.any_symbol(&mut |s| s == symbol) {
+            if let (Atom::Symbol(base), Exponent::Number(k)) = (atom, exponent) {
+                let lowered = || (monomial.mul(&Monomial::of(atom.clone(), (-1).into())), coefficient * k);
+                by_power_rule.extend((base == symbol).then(lowered));
+            } else if atom.any_symbol(&mut |s| s == symbol) {
                 parts.push(
                     term(Monomial::of(atom.clone(), (-1).into())) * exponent.form() * atom_derivative(atom, symbol),
                 );
@@ -40,7 +57,8 @@ fn sum_derivative(sum: &Sum, symbol: &Symbol) -> Form {
             }
         }
     }
-    parts.into_iter().sum()
+    let plain = Form::from_terms(by_power_rule);
+    if parts.is_empty() { plain } else { parts.into_iter().chain([plain]).sum() }
 }
 
 fn atom_derivative(atom: &Atom, symbol: &Symbol) -> Form {

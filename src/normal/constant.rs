@@ -30,6 +30,16 @@ impl Form {
         if let Some(number) = self.as_rational() {
             return Some(number.signum());
         }
+        let sign = self.terms()[0].1.signum();
+        let is_positive = |(atom, exponent): &(Atom, Exponent)| {
+            matches!(atom, Atom::Prime(_) | Atom::Pi | Atom::E) && exponent.number().is_some()
+        };
+        if !self.has_denominator()
+            && self.terms().iter().all(|(_, c)| c.signum() == sign)
+            && self.powers().all(is_positive)
+        {
+            return Some(sign);
+        }
         let mut gap = None;
         for bits in PRECISIONS {
             let Some(enclosure) = self.enclose(bits) else { continue };

@@ -1,14 +1,69 @@
 //! From expressions to forms, and substitution into forms.
 
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 
 use super::form::Sum;
 use super::{Atom, Condition, Exponent, Facts, Fault, Form, Monomial};
-use crate::number::Rat;
+use crate::number::{Rat, budget};
 use crate::syntax::{Expr, Function, Relation, Symbol};
 
 /// A value for each of some symbols.
 pub type Point = BTreeMap<Symbol, Form>;
+
+/// Higher powers need the checks on size that [`Facts::rewrite`] makes.
+const HIGHEST_EVALUATED: i64 = 4;
+
+/// A polynomial of low degree at a rational point. The point is scaled to integers, which saves a gcd for each term.
+fn evaluate(form: &Form, point: &Point) -> Option<Rat> {
+    let is_low = |(monomial, _): &(Monomial, Rat)| monomial.degree().is_some_and(|degree| degree <= HIGHEST_EVALUATED);
+    (!form.has_denominator() && form.terms().iter().all(is_low)).then_some(())?;
+    let mut values: BTreeMap<&Atom, Rat> = BTreeMap::new();
+    for (atom, _) in form.powers() {
+        if let (Atom::Symbol(symbol), Entry::Vacant(entry)) = (atom, values.entry(atom)) {
+            entry.insert(point.get(symbol)?.as_rational()?);
+        }
+    }
+    budget::check()?;
+    budget::spend(8 * form.terms().len());
+    let unit = Rat::content(values.values().chain([&Rat::ONE]));
+    values.values_mut().for_each(|value| *value = &*value / &unit);
+    let mut by_degree = [Rat::ZERO; HIGHEST_EVALUATED as usize + 1];
+    for (monomial, coefficient) in form.terms() {
+        let times =
+            |product, (atom, k): &(Atom, Exponent)| Some((0..k.integer()?).fold(product, |p, _| p * &values[atom]));
+        let sum = &mut by_degree[monomial.degree()? as usize];
+        *sum = &*sum + monomial.factors().iter().try_fold(coefficient.clone(), times)?;
+    }
+    by_degree.into_iter().rev().reduce(|higher, sum| higher * &unit + sum)
+}
+
+impl Form {
+    /// The conditions on its symbols under which this form is a real number, each after those that it needs itself.
+    pub fn domain(&self) -> Vec<Condition> {
+        let mut domain = Vec::new();
+        for (atom, exponent) in self.powers().filter(|_| !self.is_constant()) {
+            domain.extend(atom.inner().into_iter().flat_map(Form::domain));
+            if let Atom::Call(Function::Ln, inner) = atom {
+                domain.push(Condition::new(inner.clone(), Relation::Gt));
+            }
+            let base = || {
+                atom.inner().filter(|_| matches!(atom, Atom::Group(_))).cloned().unwrap_or_else(|| atom.clone().into())
+            };
+            match exponent {
+                Exponent::Number(k) => {
+                    domain.extend((!k.is_integer()).then(|| Condition::new(base(), Relation::Ge)));
+                    domain.extend(k.is_negative().then(|| Condition::new(base(), Relation::Ne)));
+                }
+                Exponent::Symbolic(k) => {
+                    domain.extend(k.domain().into_iter().chain([Condition::new(base(), Relation::Ge)]))
+                }
+            }
+        }
+        domain.extend(self.has_denominator().then(|| Condition::new(self.denominator(), Relation::Ne)));
+        domain.retain(|condition| !condition.form.is_constant());
+        domain
+    }
+}
 
 impl Facts {
     pub fn form(&self, expr: &Expr) -> Result<Form, Fault> {
@@ -65,6 +120,9 @@ impl Facts {
 
     /// Replaces the symbols of `point`, all at once.
     pub fn substitute(&self, form: &Form, point: &Point) -> Result<Form, Fault> {
+        if let Some(value) = evaluate(form, point) {
+            return Ok(value.into());
+        }
         self.rewrite(form, &|atom| if let Atom::Symbol(symbol) = atom { point.get(symbol).cloned() } else { None })
     }
 

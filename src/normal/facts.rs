@@ -74,11 +74,8 @@ impl Facts {
 
     /// Adds what each fact says once `symbol` is replaced by its `value`.
     pub fn bind(&mut self, symbol: &Symbol, value: &Form) {
-        let own = self.of_symbol(symbol).relation().map(|relation| Condition::new(symbol.into(), relation));
-        let point = [(symbol.clone(), value.clone())].into();
-        for fact in self.known.iter().filter(|fact| fact.form.mentions(symbol)).cloned().chain(own).collect::<Vec<_>>()
-        {
-            if let Ok(form) = self.substitute(&fact.form, &point) {
+        for fact in self.about(symbol) {
+            if let Ok(form) = self.substitute_one(&fact.form, symbol, value) {
                 self.assume(&Condition::new(form, fact.relation));
             }
         }
@@ -227,14 +224,24 @@ impl Facts {
         monomial.factors().iter().map(power).fold(Signs::POSITIVE, |a, b| a * b)
     }
 
-    /// Each monomial in the symbols, with its constant coefficient.
-    fn grouped(form: &Form) -> BTreeMap<Monomial, Form> {
-        form.numerator().collect(&mut |_| true).unwrap_or_default()
+    /// Each monomial in the symbols, with its constant coefficient, in ascending order.
+    fn grouped(form: &Form) -> Vec<(Monomial, Form)> {
+        match form.is_in_symbols() {
+            true => form.terms().iter().rev().map(|(monomial, c)| (monomial.clone(), c.clone().into())).collect(),
+            false => form.numerator().collect(&mut |_| true).into_iter().flatten().collect(),
+        }
     }
 
     fn termwise(&self, form: &Form, depth: u32) -> Signs {
-        let term = |(monomial, c): &(Monomial, Form)| self.of_monomial(monomial, depth) * self.sign_at(c, 0);
-        Facts::grouped(form).into_iter().map(|pair| term(&pair)).fold(Signs::ZERO, |a, b| a + b)
+        budget::spend(4 * form.terms().len());
+        if form.is_in_symbols() {
+            return form
+                .terms()
+                .iter()
+                .map(|(monomial, c)| self.of_monomial(monomial, depth) * Signs::of(c.signum()))
+                .sum();
+        }
+        Facts::grouped(form).iter().map(|(monomial, c)| self.of_monomial(monomial, depth) * self.sign_at(c, 0)).sum()
     }
 
     /// Subtracts multiples of the facts until the terms left agree in sign.
@@ -262,12 +269,14 @@ impl Facts {
             for (part, size) in Facts::grouped(&fact.form) {
                 let quotient = monomial.mul(&part.recip());
                 let whole = quotient.factors().iter().all(|(_, e)| e.number().is_some_and(Rat::is_positive));
-                let Some(by) = coefficient.divide(&size).filter(|_| whole && budget::check().is_some()) else {
+                let Some(by) = (whole && budget::check().is_some()).then(|| coefficient.divide(&size)).flatten() else {
                     continue;
                 };
                 let taken = self.of_monomial(&quotient, 0) * self.sign_at(&by, 0) * Signs::allowed(fact.relation);
-                let rest = form - by * Form::from(quotient) * &fact.form;
-                if taken.is(Ge) && !rest.has_denominator() {
+                if taken.is(Ge)
+                    && let rest = form - by * Form::from(quotient) * &fact.form
+                    && !rest.has_denominator()
+                {
                     best = best
                         & Some(self.lower_bound(&rest, depth - 1) + taken)
                             .filter(|signs| signs.is(Ge))

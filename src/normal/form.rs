@@ -163,6 +163,11 @@ impl Form {
         self.any_symbol(&mut |s| symbols.contains(s))
     }
 
+    /// Whether every atom is a symbol, so that the coefficients are rational.
+    pub(super) fn is_in_symbols(&self) -> bool {
+        self.powers().all(|(atom, _)| matches!(atom, Atom::Symbol(_)))
+    }
+
     pub fn is_constant(&self) -> bool {
         !self.any_symbol(&mut |_| true)
     }
@@ -188,7 +193,7 @@ impl Form {
 
     /// The coefficient of each monomial in the symbols that pass `test`, unless they are in the denominator.
     pub fn collect(&self, test: &mut dyn FnMut(&Symbol) -> bool) -> Option<BTreeMap<Monomial, Form>> {
-        (!self.denominator().any_symbol(test)).then_some(())?;
+        (!self.has_denominator() || !self.denominator().any_symbol(test)).then_some(())?;
         let mut groups: BTreeMap<Monomial, Vec<(Monomial, Rat)>> = BTreeMap::new();
         for (monomial, coefficient) in self.terms() {
             let (chosen, others) = monomial.split(test);
@@ -211,9 +216,10 @@ impl Form {
 
     /// The total degree as a polynomial in `symbols`.
     pub fn degree_in(&self, symbols: &[Symbol]) -> Option<i64> {
-        (!self.denominator().mentions_any(symbols)).then_some(())?;
-        let degree = |(monomial, _): &(Monomial, Rat)| monomial.split(&mut |s| symbols.contains(s)).0.degree();
-        self.terms().iter().try_fold(0, |most, term| Some(most.max(degree(term)?)))
+        (!self.has_denominator() || !self.denominator().mentions_any(symbols)).then_some(())?;
+        self.terms()
+            .iter()
+            .try_fold(0, |most, (monomial, _)| Some(most.max(monomial.degree_in(&mut |s| symbols.contains(s))?)))
     }
 
     pub fn is_linear_in(&self, symbols: &[Symbol]) -> bool {

@@ -126,6 +126,14 @@ impl Exponent {
     }
 }
 
+fn has_symbol((atom, exponent): &(Atom, Exponent), test: &mut dyn FnMut(&Symbol) -> bool) -> bool {
+    atom.any_symbol(test) || matches!(exponent, Exponent::Symbolic(e) if e.any_symbol(test))
+}
+
+fn whole_degree((atom, exponent): &(Atom, Exponent)) -> Option<i64> {
+    exponent.integer().filter(|k| *k > 0 && matches!(atom, Atom::Symbol(_)))
+}
+
 /// Powers of distinct atoms in ascending order, none with exponent zero.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Monomial(Vec<(Atom, Exponent)>);
@@ -170,11 +178,13 @@ impl Monomial {
         self.raised(&(-1).into())
     }
 
+    pub fn any_symbol(&self, test: &mut dyn FnMut(&Symbol) -> bool) -> bool {
+        self.0.iter().any(|power| has_symbol(power, test))
+    }
+
     /// The factors that mention a symbol passing `test`, and the others.
     pub fn split(&self, test: &mut dyn FnMut(&Symbol) -> bool) -> (Monomial, Monomial) {
-        self.partition(|(atom, exponent)| {
-            atom.any_symbol(test) || matches!(exponent, Exponent::Symbolic(e) if e.any_symbol(test))
-        })
+        self.partition(|power| has_symbol(power, test))
     }
 
     pub fn partition(&self, test: impl FnMut(&(Atom, Exponent)) -> bool) -> (Monomial, Monomial) {
@@ -202,9 +212,11 @@ impl Monomial {
 
     /// The total degree, if this is a product of whole powers of symbols.
     pub fn degree(&self) -> Option<i64> {
-        self.0
-            .iter()
-            .map(|(atom, exponent)| exponent.integer().filter(|k| *k > 0 && matches!(atom, Atom::Symbol(_))))
-            .sum()
+        self.0.iter().map(whole_degree).sum()
+    }
+
+    /// The total degree in the symbols that pass `test`, if it has whole powers of them and holds them nowhere else.
+    pub fn degree_in(&self, test: &mut dyn FnMut(&Symbol) -> bool) -> Option<i64> {
+        self.0.iter().filter(|power| has_symbol(power, test)).map(whole_degree).sum()
     }
 }

@@ -83,6 +83,13 @@ impl Add for Signs {
     }
 }
 
+impl std::iter::Sum for Signs {
+    fn sum<I: Iterator<Item = Signs>>(mut terms: I) -> Signs {
+        let add = |sum: Signs, term| Some(sum + term).filter(|sum| *sum != Signs::ANY);
+        terms.try_fold(Signs::ZERO, add).unwrap_or(Signs::ANY)
+    }
+}
+
 impl Mul for Signs {
     type Output = Signs;
     fn mul(self, other: Signs) -> Signs {

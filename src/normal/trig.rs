@@ -1,6 +1,6 @@
 //! Sines and cosines, expanded by the addition formulas so that each atom's angle is one term.
 
-use super::{Atom, Facts, Fault, Form};
+use super::{Atom, Exponent, Facts, Fault, Form};
 use crate::number::Rat;
 use crate::syntax::Function;
 use crate::syntax::Relation::{Ge, Lt};
@@ -16,6 +16,21 @@ fn add_angles((s, c): Pair, (t, d): &Pair) -> Pair {
 
 fn twelfths(k: i64) -> Form {
     Form::from(Atom::Pi).scale(&Rat::new(k, 12))
+}
+
+/// sin(kπ/12), for k ≥ 0.
+fn sine_of_twelfths(k: i64) -> Form {
+    let root = |prime: i64| Form::power_of(Atom::Prime(prime.into()), Exponent::Number(Rat::new(1, 2)));
+    let quadrupled = match (k % 12).min(12 - k % 12) {
+        0 => 0.into(),
+        1 => root(2) * root(3) - root(2),
+        2 => 2.into(),
+        3 => root(2).scale(&2.into()),
+        4 => root(3).scale(&2.into()),
+        5 => root(2) * root(3) + root(2),
+        _ => 4.into(),
+    };
+    quadrupled.scale(&Rat::new(if k % 24 < 12 { 1 } else { -1 }, 4))
 }
 
 impl Facts {
@@ -34,8 +49,8 @@ impl Facts {
             let times = coefficient.to_i64().filter(|k| k.abs() <= MOST_PARTS && !monomial.is_one());
             let ((sin, cos), times) = match (monomial.factors(), steps, times) {
                 ([(Atom::Pi, _)], Some(steps), _) if unit == Atom::Pi.into() => {
-                    let (six, two) = (self.sqrt(&6.into())?, self.sqrt(&2.into())?);
-                    (((&six - &two).scale(&Rat::new(1, 4)), (six + two).scale(&Rat::new(1, 4))), steps.rem_euclid(24))
+                    let step = steps.rem_euclid(24);
+                    ((sine_of_twelfths(step), sine_of_twelfths(step + 6)), 1)
                 }
                 ([(Atom::Call(Function::Atan, tangent), once)], _, Some(times)) if once.integer() == Some(1) => {
                     let cos = self.power(&(tangent * tangent + Form::from(1)), &Rat::new(-1, 2).into())?.tidy();

@@ -27,3 +27,11 @@ pub fn limited<T>(allowance: u64, work: impl FnOnce() -> T) -> T {
     LEFT.set(outer - (granted - LEFT.get()));
     result
 }
+
+/// Runs `work` without spending anything.
+pub fn free<T>(work: impl FnOnce() -> T) -> T {
+    let left = LEFT.replace(u64::MAX);
+    let result = work();
+    LEFT.set(left);
+    result
+}

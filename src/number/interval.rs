@@ -1,10 +1,15 @@
 //! Fixed-point intervals. Every operation rounds outwards, so the true value is always enclosed.
 
+use std::sync::OnceLock;
+
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, Signed, Zero};
 
 use super::{Rat, budget};
+
+/// The precision to which constants are remembered.
+const KNOWN_BITS: u32 = 256;
 
 /// The reals from `low / 2^bits` to `high / 2^bits`. Operands share one precision.
 #[derive(Clone, Debug)]
@@ -26,8 +31,23 @@ impl Interval {
     }
 
     pub fn pi(bits: u32) -> Interval {
-        let arctangent = |n| Interval::of(&Rat::new(1, n), bits).odd_series(-1);
-        arctangent(5).scale(&16.into()).add(&arctangent(239).scale(&(-4).into()))
+        static KNOWN: OnceLock<Interval> = OnceLock::new();
+        Interval::constant(&KNOWN, bits, |bits| {
+            let arctangent = |n| Interval::of(&Rat::new(1, n), bits).odd_series(-1);
+            arctangent(5).scale(&16.into()).add(&arctangent(239).scale(&(-4).into()))
+        })
+    }
+
+    fn half_ln_two(bits: u32) -> Interval {
+        static KNOWN: OnceLock<Interval> = OnceLock::new();
+        Interval::constant(&KNOWN, bits, |bits| Interval::of(&Rat::new(1, 3), bits).odd_series(1))
+    }
+
+    /// A constant that is computed once for the usual precisions. That is free, so that no caller's budget depends on being first.
+    fn constant(known: &OnceLock<Interval>, bits: u32, compute: fn(u32) -> Interval) -> Interval {
+        let Some(spare) = KNOWN_BITS.checked_sub(bits) else { return compute(bits) };
+        let Interval { low, high, .. } = known.get_or_init(|| budget::free(|| compute(KNOWN_BITS)));
+        Interval { low: low >> spare, high: -(-high >> spare), bits }
     }
 
     pub fn ends(&self) -> (Rat, Rat) {
@@ -133,8 +153,7 @@ impl Interval {
         if self.sign()? < 0 || z.order() > -1 {
             return None;
         }
-        let half_ln_two = Interval::of(&Rat::new(1, 3), self.bits).odd_series(1);
-        Some(z.odd_series(1).add(&half_ln_two.scale(&doublings.into())).scale(&2.into()))
+        Some(z.odd_series(1).add(&Interval::half_ln_two(self.bits).scale(&doublings.into())).scale(&2.into()))
     }
 
     pub fn atan(&self) -> Option<Interval> {

@@ -127,6 +127,7 @@ impl Rat {
     pub fn pow(&self, exponent: i32) -> Rat {
         match exponent {
             1 => self.clone(),
+            2 => self * self,
             _ => self.big().pow(exponent).into(),
         }
     }
@@ -152,13 +153,13 @@ impl Rat {
         budget::spend(6 + ((self.bits() / 64 + 1) * (other.bits() / 64 + 1) / 12) as usize);
     }
 
-    fn quotient(n: BigInt, d: BigInt) -> Rat {
+    fn quotient(n: &BigInt, d: &BigInt) -> Rat {
         assert!(!d.is_zero(), "division by zero");
-        let (whole, rest) = n.div_rem(&d);
+        let (whole, rest) = n.div_rem(d);
         if rest.is_zero() {
             return whole.into();
         }
-        let g = gcd(&d, &rest) * d.signum();
+        let g = gcd(d, &rest) * d.signum();
         BigRational::new_raw(n / &g, d / &g).into()
     }
 }
@@ -226,7 +227,7 @@ macro_rules! operator {
                     return $integers;
                 }
                 let (n, d) = $fraction;
-                Rat::quotient(n, d)
+                Rat::quotient(&n, &d)
             }
         }
         $crate::owned_operands!(Rat, $Trait $method);
@@ -262,7 +263,7 @@ macro_rules! owned_operands {
 operator!(Add add, |a, b, c, d| (a * d + c * b, b * d), (a + c).into());
 operator!(Sub sub, |a, b, c, d| (a * d - c * b, b * d), (a - c).into());
 operator!(Mul mul, |a, b, c, d| (a * c, b * d), (a * c).into());
-operator!(Div div, |a, b, c, d| (a * d, b * c), Rat::quotient(a.clone(), c.clone()));
+operator!(Div div, |a, b, c, d| (a * d, b * c), Rat::quotient(a, c));
 
 impl Neg for &Rat {
     type Output = Rat;

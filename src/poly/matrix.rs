@@ -9,13 +9,12 @@ pub struct Echelon<T = Rat> {
     pub pivots: Vec<usize>,
 }
 
-/// One Bareiss step: clears `column` of `row` with `pivot_row`, dividing out the previous pivot.
-fn clear(row: &mut [Rat], pivot_row: &[Rat], column: usize, previous: &Rat) {
+/// One Bareiss step on the entries from `start` on: subtracts `lead` times `pivot_row`, dividing out the previous pivot.
+fn clear(row: &mut [Rat], lead: &Rat, pivot_row: &[Rat], [column, start]: [usize; 2], previous: &Rat) {
     budget::spend(row.len() - column);
-    let lead = std::mem::replace(&mut row[column], Rat::ZERO);
-    for (entry, above) in row.iter_mut().zip(pivot_row).skip(column + 1) {
+    for (entry, above) in row.iter_mut().zip(pivot_row).skip(start) {
         if !(entry.is_zero() && (lead.is_zero() || above.is_zero())) {
-            *entry = (&*entry * &pivot_row[column] - &lead * above) / previous;
+            *entry = (&*entry * &pivot_row[column] - lead * above) / previous;
         }
     }
 }
@@ -35,7 +34,10 @@ pub fn echelon(mut rows: Vec<Vec<Rat>>) -> Option<Echelon> {
         let Some(found) = (rank..rows.len()).find(|&i| !rows[i][column].is_zero()) else { continue };
         rows.swap(rank, found);
         let (above, below) = rows.split_at_mut(rank + 1);
-        below.iter_mut().for_each(|row| clear(row, &above[rank], column, &determinant));
+        for row in below {
+            let lead = std::mem::replace(&mut row[column], Rat::ZERO);
+            clear(row, &lead, &above[rank], [column, column + 1], &determinant);
+        }
         determinant = rows[rank][column].clone();
         pivots.push(column);
     }
@@ -73,7 +75,8 @@ pub fn semidefinite_rank(mut rows: Vec<Vec<Rat>>) -> Option<usize> {
         }
         rows[k][k].is_positive().then_some(())?;
         let (above, below) = rows.split_at_mut(k + 1);
-        below.iter_mut().for_each(|row| clear(row, &above[k], k, &previous));
+        // By symmetry, only the upper triangle is kept up.
+        (k + 1..).zip(below).for_each(|(i, row)| clear(row, &above[k][i], &above[k], [k, i], &previous));
         (rank, previous) = (rank + 1, rows[k][k].clone());
     }
     Some(rank)

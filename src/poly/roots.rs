@@ -1,4 +1,4 @@
-//! Real roots of an irreducible polynomial, isolated by Descartes' rule of signs and refined by bisection.
+//! Real roots of an irreducible polynomial, isolated by Descartes' rule of signs and refined by chords and bisection.
 
 use std::cmp::Ordering;
 use std::sync::Mutex;
@@ -59,18 +59,26 @@ impl RealRoot {
         let mut bracket = self.bracket.lock().ok()?;
         let (low, high, depth) = &mut *bracket;
         let integers: Vec<BigInt> = self.polynomial.iter().rev().map(Rat::numerator).collect();
-        let positive_at = |x: &BigInt, depth: u32| {
+        // The value at x/2ᵈᵉᵖᵗʰ, scaled to an integer.
+        let at = |x: &BigInt, depth: u32| {
             budget::spend(integers.len() * (8 + (depth as usize / 64).pow(2) * integers.len() / 16));
-            (0..).zip(&integers).fold(BigInt::zero(), |value, (k, c)| value * x + (c << (depth * k))).is_positive()
+            (0..).zip(&integers).fold(BigInt::zero(), |value, (k, c)| value * x + (c << (depth * k)))
         };
-        let mut rising = None;
-        while (&*high - &*low).bits() + u64::from(bits) > u64::from(*depth) {
+        let mut gain = 2;
+        while let Some(wanted @ 1..) = ((&*high - &*low).bits() + u64::from(bits)).checked_sub(u64::from(*depth)) {
             budget::check()?;
-            let rising = *rising.get_or_insert_with(|| positive_at(high, *depth));
-            let middle = &*low + &*high;
-            *depth += 1;
-            (*low, *high) =
-                if positive_at(&middle, *depth) == rising { (&*low * 2, middle) } else { (middle, &*high * 2) };
+            // Of 2ᵍᵃⁱⁿ equal parts, try the one in which the chord crosses zero. If it misses the root, bisect.
+            gain = wanted.min(u64::from(gain)) as u32;
+            let (left, right, width) = (at(low, *depth), at(high, *depth), &*high - &*low);
+            let start = (&*low << gain) + (&left << gain) / (&left - &right) * &width;
+            let is_past = |x: &BigInt, depth| at(x, depth).sign() == right.sign();
+            if !is_past(&start, *depth + gain) && is_past(&(&start + &width), *depth + gain) {
+                (*high, *low, *depth, gain) = (&start + width, start, *depth + gain, 2 * gain);
+            } else {
+                let middle = &*low + &*high;
+                (*depth, gain) = (*depth + 1, gain.div_ceil(2));
+                (*low, *high) = if is_past(&middle, *depth) { (&*low * 2, middle) } else { (middle, &*high * 2) };
+            }
         }
         let unit = Rat::from(BigInt::one() << *depth);
         Some(Interval::between(&(Rat::from(low.clone()) / &unit), &(Rat::from(high.clone()) / &unit), bits))

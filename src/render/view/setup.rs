@@ -11,6 +11,8 @@ use crate::verify::reformulate::{AtZero, at_zero};
 
 /// With more variables than this, the check of stationarity is stated without its numbers.
 const MOST_CHECKED: usize = 6;
+/// A term with more symbols than this would repeat its whole bracket in too many derivatives.
+const LONGEST_BRACKET: usize = 8;
 
 impl View<'_> {
     /// Comparisons as written, with runs such as x ≥ 0, y ≥ 0 joined.
@@ -179,13 +181,22 @@ impl View<'_> {
         terms.iter().filter(|(_, form)| form.mentions(variable)).filter_map(slope).collect()
     }
 
-    fn with_forms(&self, terms: &[Expr]) -> Vec<(Expr, Form)> {
+    fn with_forms<'t>(&self, terms: impl IntoIterator<Item = &'t Expr>) -> Vec<(Expr, Form)> {
+        let form = |term| self.maths.program.facts.form(term).expect("the program was built from these terms");
+        terms.into_iter().map(|term| (term.clone(), form(term))).collect()
+    }
+
+    /// The terms of the objective. Those of a quadratic that are too long to differentiate one by one are multiplied out.
+    fn objective_terms(&self) -> Vec<(Expr, Form)> {
+        let program = self.maths.program;
+        let (written, quadratic) = (program.problem.objective.terms(), program.is_quadratic());
+        let mut terms =
+            self.with_forms(written.iter().filter(|term| !quadratic || term.symbols().len() <= LONGEST_BRACKET));
+        if terms.len() < written.len() {
+            let rest = &program.objective - terms.iter().map(|(_, form)| form.clone()).sum::<Form>();
+            terms.insert(0, (Expr::from(0), rest));
+        }
         terms
-            .iter()
-            .map(|term| {
-                (term.clone(), self.maths.program.facts.form(term).expect("the program was built from these terms"))
-            })
-            .collect()
     }
 
     pub(super) fn setup(&mut self) -> Vec<Value> {
@@ -217,7 +228,7 @@ impl View<'_> {
         let pattern =
             Expr::sum([(&names.objective).into()].into_iter().chain(program.constraints.iter().enumerate().map(named)));
 
-        let (own, added) = (self.with_forms(program.problem.objective.terms()), self.with_forms(&penalties));
+        let (own, added) = (self.objective_terms(), self.with_forms(&penalties));
         let function = maths.symbol(if program.constraints.is_empty() { &names.objective } else { &names.lagrangian });
         let stationary = |(variable, expected): (&Symbol, &Form)| {
             let (left, right) = (self.slopes(&own, variable), self.slopes(&added, variable));
