@@ -1,5 +1,7 @@
 //! Tests on single points and on curves.
 
+use std::collections::BTreeSet;
+
 use crate::model::{Candidate, Program, System, Test, Verdict};
 use crate::normal::{Condition, Facts, Form, Limit, Point, Signs, determinant};
 use crate::syntax::{Goal, Relation, Symbol};
@@ -59,10 +61,34 @@ pub fn same_place(program: &Program, a: &Point, b: &Point, facts: &Facts) -> boo
         && program.variables().iter().all(|symbol| facts.are_equal(&a[symbol], &b[symbol]))
 }
 
-/// Runs a case's tests on a point. Those that need an unknown multiplier are left out.
+/// The conditions on the parameters under which the values of a point are real numbers.
+fn domain(point: &Point) -> Vec<Condition> {
+    let mut seen = BTreeSet::new();
+    point.values().flat_map(Form::domain).filter(|condition| seen.insert(condition.clone())).collect()
+}
+
+/// What the assumptions leave open of a point's domain, with u ≥ 0 and u ≠ 0 joined into u > 0.
+fn existence(program: &Program, point: &Point) -> Vec<Condition> {
+    let (mut facts, mut open) = (program.given.clone(), Vec::new());
+    for condition in domain(point) {
+        if !facts.proves(&condition) {
+            open.push(facts.simplified(&condition));
+            facts.assume(&condition);
+        }
+    }
+    open.iter_mut()
+        .filter(|c| c.relation == Relation::Ge && facts.is_nonzero(&c.form))
+        .for_each(|c| c.relation = Relation::Gt);
+    let strict = program.given.with(open.iter().filter(|c| c.relation == Relation::Gt));
+    open.retain(|c| c.relation != Relation::Ne || !strict.proves(c));
+    open
+}
+
+/// Runs a case's tests on a point, wherever it exists. Those that need an unknown multiplier are left out.
 pub fn assess(system: &System, point: Point) -> Option<Candidate> {
     let program = system.program;
-    let (mut facts, mut when) = (program.given.clone(), Vec::new());
+    let exists = existence(program, &point);
+    let (mut facts, mut when) = (program.given.with(&exists), Vec::new());
     let priced = has_multipliers(program, &point);
     for test in
         system.tests().into_iter().filter(|test| priced || !matches!(test, Test::Multiplier(_) | Test::Stationarity(_)))
@@ -80,11 +106,12 @@ pub fn assess(system: &System, point: Point) -> Option<Candidate> {
         }
     }
     let value = facts.substitute(&program.objective, &point).ok()?.tidy();
-    Some(Candidate { point, verdict: Verdict::Kept { value, when } })
+    Some(Candidate { point, verdict: Verdict::Kept { value, when: [exists, when].concat() } })
 }
 
 fn passes(program: &Program, mut tests: impl Iterator<Item = Test>, point: &Point, facts: &Facts) -> bool {
-    tests.all(|test| tested(program, test, point, facts).is_some_and(|condition| facts.proves(&condition)))
+    domain(point).iter().all(|condition| facts.proves(condition))
+        && tests.all(|test| tested(program, test, point, facts).is_some_and(|condition| facts.proves(&condition)))
 }
 
 pub fn is_feasible(program: &Program, point: &Point, facts: &Facts) -> bool {
@@ -126,7 +153,11 @@ pub fn limit_along(
     let (t, facts) = (&program.names.curve, &along(program, facts));
     let holds =
         |c: &Condition| facts.substitute(&c.form, curve).is_ok_and(|form| facts.eventual_sign(&form, t).is(c.relation));
-    (curve.values().all(|value| facts.limit(value, t).is_some()) && conditions.iter().all(holds)).then_some(())?;
+    let exists = |c: &Condition| facts.proves(c) || facts.eventual_sign(&c.form, t).is(c.relation);
+    (curve.values().all(|value| facts.limit(value, t).is_some())
+        && domain(curve).iter().all(exists)
+        && conditions.iter().all(holds))
+    .then_some(())?;
     facts.limit(&facts.substitute(form, curve).ok()?, t)
 }
 
