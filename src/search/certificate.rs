@@ -1,5 +1,7 @@
 //! Certificates that linear programming finds: emptiness, interior points, multipliers and optimal faces.
 
+use std::collections::BTreeSet;
+
 use super::quadratic::{Solved, minimise};
 use crate::model::{Equation, Extent, Program, Test};
 use crate::normal::{Condition, Facts, Form, Point};
@@ -35,22 +37,26 @@ fn usable_tests(program: &Program) -> Vec<Test> {
 /// Weights that combine the constraints into a contradiction, given the conditions `when` on the parameters.
 pub fn farkas(program: &Program, when: &[Condition]) -> Option<Vec<(Test, Form)>> {
     let (tests, facts) = (usable_tests(program), program.given.with(when));
-    let mut conditions: Vec<Condition> = tests.iter().map(|test| program.condition(*test)).collect();
-    let monomials: std::collections::BTreeSet<Form> =
-        conditions.iter().flat_map(|c| c.form.terms()).map(|(m, _)| m.clone().into()).collect();
-    let signed = monomials
-        .into_iter()
-        .filter(|m| !m.is_constant())
-        .filter_map(|m| Some(Condition::new(m.clone(), facts.sign(&m).relation()?)));
-    conditions.extend(
-        signed
-            .chain(program.assumptions.iter().chain(when).cloned())
-            .filter(|c| c.relation != Relation::Ne && !c.form.has_denominator()),
-    );
-    let (Solved::Infeasible(weights) | Solved::Optimal { weights, .. }) = widest(program, &conditions)? else {
-        return None;
+    let rows: Vec<Condition> = tests.iter().map(|test| program.condition(*test)).collect();
+    let monomials: BTreeSet<Form> = rows.iter().flat_map(|c| c.form.terms()).map(|(m, _)| m.clone().into()).collect();
+    let signed = |facts: &Facts| {
+        let sign = |m: &Form| Some(Condition::new(m.clone(), facts.sign(m).relation()?));
+        monomials.iter().filter(|m| !m.is_constant()).filter_map(sign).collect::<Vec<_>>()
     };
-    certificate(program, &tests, &weights, &facts)
+    let attempt = |signs: &[Condition]| {
+        let known = signs.iter().chain(&program.assumptions).chain(when);
+        let conditions = rows.iter().chain(known.filter(|c| c.relation != Relation::Ne && !c.form.has_denominator()));
+        match widest(program, &conditions.cloned().collect::<Vec<_>>())? {
+            Solved::Infeasible(weights) | Solved::Optimal { weights, .. } => {
+                certificate(program, &tests, &weights, &facts)
+            }
+            Solved::Unbounded(_) => None,
+        }
+    };
+    // The signs of the variables settle those of more products, but make a longer proof.
+    let (plain, mut products) = (signed(&facts), signed(&facts.with(&answers::sign_constraints(program))));
+    products.retain(|sign| plain.contains(sign) || sign.form.primitive().as_symbol().is_none());
+    attempt(&plain).or_else(|| (products != plain).then(|| attempt(&products))?)
 }
 
 /// The non-zero weights as coprime integers, if they are a contradiction.

@@ -65,15 +65,26 @@ pub fn stays_beyond(program: &Program, goal: Goal, relation: Relation, bound: &F
         || Flat::of(&equalities, program.variables(), &facts).and_then(on_equalities) == Some(true)
 }
 
-/// The combination of a Farkas certificate, if it is contradictory.
-pub fn farkas(program: &Program, weights: &[(Test, Form)], facts: &Facts) -> Option<Form> {
+/// The constraints that give the sign of one variable.
+pub fn sign_constraints(program: &Program) -> Vec<Condition> {
+    let is_sign =
+        |c: &Condition| c.form.primitive().as_symbol().is_some_and(|symbol| program.variables().contains(symbol));
+    program.feasibility().map(|test| program.condition(test)).filter(is_sign).collect()
+}
+
+/// The combination of a Farkas certificate, if it is contradictory, and the signs of variables that it needs for that.
+pub fn farkas(program: &Program, weights: &[(Test, Form)], facts: &Facts) -> Option<(Form, Vec<Condition>)> {
     let (mut sum, mut promised) = (Form::from(0), Signs::ZERO);
     for (test, weight) in weights {
         let Condition { form, relation } =
             program.feasibility().any(|t| t == *test).then(|| program.condition(*test))?;
         (sum, promised) = (sum + weight * form, promised + facts.sign(weight) * Signs::allowed(relation));
     }
-    (promised & facts.sign(&sum) == Signs::NONE).then_some(sum)
+    let mut signs = sign_constraints(program);
+    signs.retain(|sign| sum.mentions_any(&Vec::from_iter(sign.form.symbols())));
+    let needed =
+        [Vec::new(), signs].into_iter().find(|signs| promised & facts.with(signs).sign(&sum) == Signs::NONE)?;
+    Some((sum, needed))
 }
 
 /// Whether a KKT point is a global optimum by one of the sufficiency theorems.

@@ -246,9 +246,10 @@ impl View<'_> {
                     .into_iter()
                     .find(|relation| relations.contains(relation))
                     .unwrap_or(Relation::Eq);
-                let sum = answers::farkas(program, weights, facts)
-                    .map(|sum| maths.compare(&maths.presenter.expanded(&sum), relation, &0.into()));
-                ("farkas", json!({"rows": weights.iter().map(row).collect::<Vec<_>>(), "sum": sum}))
+                let (sum, signs) = answers::farkas(program, weights, facts).unzip();
+                let sum = sum.map(|sum| maths.compare(&maths.presenter.expanded(&sum), relation, &0.into()));
+                let signs = maths.conditions(signs.iter().flatten());
+                ("farkas", json!({"rows": weights.iter().map(row).collect::<Vec<_>>(), "sum": sum, "signs": signs}))
             }
             Outcome::Unproved { best, missing } => {
                 ("unproved", json!({"missing": missing, "has_best": best.is_some()}))
