@@ -6,6 +6,7 @@ mod command;
 mod common;
 mod exercises;
 mod figures;
+mod fuzz;
 mod gallery;
 mod manual;
 mod properties;
