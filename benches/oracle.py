@@ -53,7 +53,7 @@ def close(a: float, b: float, tolerance: float = 1e-5) -> bool:
 
 @cache
 def compiled(formula: str) -> Any:
-    return compile(re.sub(r"\blambda\b", "lambda_", formula).replace("^", "**"), formula, "eval")
+    return compile(formula.replace("^", "**"), formula, "eval")
 
 
 def evaluate(formula: str, values: Values) -> Any:
@@ -91,6 +91,7 @@ class Problem:
         allowed = np.isfinite(self.cost(x))
         for formula, relation in self.rows:
             value = self.at(formula, x)
+            allowed &= np.isfinite(value)
             allowed &= (abs(value) if relation == "=" else value) <= (-margin if relation == "<" else slack)
         return allowed
 
@@ -337,6 +338,16 @@ def check_lp(binary: str, rng: Rng, problem: Problem) -> str:
     return "agrees"
 
 
+def chain(claim: str) -> list[tuple[str, str]]:
+    """The rows of a claim such as `0 <= a <= 1` or `a, b >= 0`."""
+    parts = re.split(r" ([<>]=?|=) ", claim)
+    return [
+        (f"({b}) - ({a})" if ">" in relation else f"({a}) - ({b})", relation.replace(">", "<"))
+        for names, relation, b in zip(parts[::2], parts[1::2], parts[2::2])
+        for a in names.split(", ")
+    ]
+
+
 def check_dual(binary: str, _: Rng, problem: Problem) -> str:
     """Weak duality against the local solver, and the printed dual problem solved afresh."""
     document = solve(binary, problem.text(), "--parts", "dual")
@@ -348,8 +359,7 @@ def check_dual(binary: str, _: Rng, problem: Problem) -> str:
     printed = next((s["problem"] for s in document["steps"] if (s["topic"], s["kind"]) == ("dual", "problem")), None)
     if printed is None or not np.isfinite(value):
         return "unrefuted"
-    claims = [re.split(r" ([<>]?=?) ", row["claim"].replace("lambda", "l")) for row in printed["constraints"]]
-    rows = [(f"({b}) - ({a})" if ">" in relation else f"({a}) - ({b})", relation.replace(">", "<")) for a, relation, b in claims]
+    rows = [row for constraint in printed["constraints"] for row in chain(constraint["claim"].replace("lambda", "l"))]
     objective = printed["objective"].replace("lambda", "l")
     names = sorted(set(re.findall(r"\b(?:l|mu)\d*\b", " ".join([objective, *(f for f, _ in rows)])))) or ["mu"]
     twin = Problem(names, objective, rows, "maximize" if problem.sign > 0 else "minimize")

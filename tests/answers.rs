@@ -33,6 +33,7 @@ fn linear_and_quadratic() {
         ("max x + y st x + y <= 2, x <= 1, y <= 1, x, y >= 0", "optimal 2 at 1"),
         ("max x st x <= 1, x + y <= 1, x - y <= 1", "optimal 1 at 1"),
         ("min (x - y)^2", "optimal 0 on a set"),
+        ("min xy st x = 0", "optimal 0 on a set"),
         ("min x st x + y = 1, 2x + 2y = 3", "infeasible"),
         ("min x^2 - y^2 st x, y >= 0", "unbounded"),
         ("extremize x^2 + 2y^2 + 3z^2 st x + y + z = 1, x - y + 2z = 2", "optimal 33/23 at 1; unbounded"),
@@ -88,6 +89,28 @@ fn parameters() {
         ("parameters p, q, m > 0; max xy st px + qy = m", "optimal m^2/(4*p*q) at 1"),
         ("parameters c; min x^2 st x >= 1, x <= c", "c >= 1: optimal 1 at 1; c < 1: infeasible"),
     ]);
+}
+
+#[test]
+fn a_formula_is_claimed_only_where_it_is_real() {
+    expect(&[
+        (
+            "parameters c; min cx - y st x^2 + y^2 <= c",
+            "c > 0: optimal -sqrt(c*(c^2 + 1)) at 1; c = 0: optimal 0 at 1; c < 0: infeasible",
+        ),
+        (
+            "parameters c; max cx st x^2 + y^2 = c",
+            "c > 0: optimal c^(3/2) at 1; c < 0: infeasible; c = 0: optimal 0 at 1",
+        ),
+    ]);
+}
+
+#[test]
+fn candidates_are_compared_through_one_another() {
+    expect(&[(
+        "parameters c < -2; m > 0; max cx + 2x - y st x^2 + y^2 = m, x, y >= 0",
+        "c < -3: optimal -sqrt(m) at 1; c >= -3: optimal (c + 2)*sqrt(m) on a set",
+    )]);
 }
 
 #[test]

@@ -40,7 +40,7 @@ pub fn answers(program: &Program, search: &mut Search) -> Vec<Answer> {
     for &goal in program.goals() {
         all.extend(merged(
             program,
-            Question { program, goal, when: Vec::new(), facts: program.given.clone() }.regimes(search),
+            Question { program, goal, when: Vec::new(), facts: program.given.clone() }.regimes(search, 0),
         ));
     }
     let compares = |answer: &Answer| {
@@ -58,22 +58,25 @@ pub fn answers(program: &Program, search: &mut Search) -> Vec<Answer> {
     all
 }
 
-/// Drops conditions that others imply, and joins regimes that have the same optimiser.
-fn merged(program: &Program, mut answers: Vec<Answer>) -> Vec<Answer> {
+/// The conditions, without those that the others imply.
+fn simplest(program: &Program, mut when: Vec<Condition>) -> Vec<Condition> {
+    for k in (0..when.len()).rev() {
+        let condition = when.remove(k);
+        if !program.given.with(&when).proves(&condition) {
+            when.insert(k, condition);
+        }
+    }
+    when
+}
+
+/// Joins regimes that have the same optimiser.
+fn merged(program: &Program, answers: Vec<Answer>) -> Vec<Answer> {
     let same = |a: &Answer, b: &Answer| match (&a.outcome, &b.outcome) {
         (Outcome::Optimal { points, proof, extent, .. }, Outcome::Optimal { points: p, proof: q, extent: e, .. }) => {
             (points, proof, extent) == (p, q, e)
         }
         _ => false,
     };
-    for answer in &mut answers {
-        for k in (0..answer.when.len()).rev() {
-            let condition = answer.when.remove(k);
-            if !program.given.with(&answer.when).proves(&condition) {
-                answer.when.insert(k, condition);
-            }
-        }
-    }
     let mut joined = answers.clone();
     joined.dedup_by(|a, b| same(a, b) && a.when == b.when);
     if covers(&program.given, &joined.iter().map(|answer| &answer.when[..]).collect::<Vec<_>>(), 12) {
@@ -97,7 +100,7 @@ pub fn optimal_by(
         return Some(Outcome::Optimal { value, points: vec![point], proof, extent: Extent::Unique(Vec::new()) });
     }
     let numeric = proof == Optimality::Convex && program.domain.is_empty() && program.problem.parameters.is_empty();
-    if let Some((others, extent)) = numeric.then(|| certificate::explore_face(program, &point, facts)).flatten() {
+    if let Some((others, extent)) = numeric.then(|| certificate::explore_face(program, goal, &point, facts)).flatten() {
         return Some(Outcome::Optimal { value, points: [vec![point], others].concat(), proof, extent });
     }
     let listed = lists_kkt_points(program, search) && (program.kinks.is_empty() || proof != Optimality::Lagrangian);
@@ -111,20 +114,19 @@ pub fn optimal_by(
 }
 
 impl Question<'_> {
-    fn regimes(&self, search: &mut Search) -> Vec<Answer> {
+    fn regimes(&self, search: &mut Search, splits: usize) -> Vec<Answer> {
         let outcome = match self.verdict(search) {
             Ok(outcome) => outcome,
-            Err(Stop::Split(condition)) if self.when.len() < MOST_SPLITS && !condition.form.is_constant() => {
-                let side = |c: Condition| Question {
-                    facts: self.facts.with([&c]),
-                    when: [&self.when[..], &[c]].concat(),
-                    ..*self
+            Err(Stop::Split(condition)) if splits < MOST_SPLITS && !condition.form.is_constant() => {
+                let side = |c: Condition| {
+                    let when = simplest(self.program, Condition::joined([&self.when[..], &[c]].concat()));
+                    Question { facts: self.program.given.with(&when), when, ..*self }
                 };
                 let sides = [side(condition.clone()), side(condition.negated())];
                 return sides
                     .iter()
                     .filter(|side| !side.facts.are_contradictory())
-                    .flat_map(|side| side.regimes(search))
+                    .flat_map(|side| side.regimes(search, splits + 1))
                     .collect();
             }
             Err(stop) => {

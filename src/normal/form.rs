@@ -2,6 +2,7 @@
 //!
 //! A form that is zero is zero wherever its expression was defined. One that looks non-zero may still vanish.
 
+use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Add, Mul, Neg, Sub};
 use std::sync::Arc;
@@ -15,8 +16,21 @@ use crate::syntax::Symbol;
 pub type Sum = Sparse<Monomial>;
 
 /// A numerator, and a primitive denominator of several terms. Single-term denominators are negative exponents.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Form(Arc<(Sum, Option<Sum>)>);
+
+impl Ord for Form {
+    /// Atoms share what they hold, so most comparisons of nested forms end at once.
+    fn cmp(&self, other: &Form) -> Ordering {
+        if Arc::ptr_eq(&self.0, &other.0) { Ordering::Equal } else { self.0.cmp(&other.0) }
+    }
+}
+
+impl PartialOrd for Form {
+    fn partial_cmp(&self, other: &Form) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
 
 impl From<Sum> for Form {
     fn from(sum: Sum) -> Form {
@@ -237,6 +251,13 @@ impl Form {
 
     pub fn primitive(&self) -> Form {
         if self.is_zero() { self.clone() } else { self.scale(&self.content().recip()) }
+    }
+
+    /// Whether the two forms differ by a non-zero rational factor.
+    pub fn is_multiple_of(&self, other: &Form) -> bool {
+        let (mine, theirs) = (self.terms(), other.terms());
+        (mine.len(), self.bottom()) == (theirs.len(), other.bottom())
+            && mine.iter().zip(theirs).all(|((m, c), (n, d))| m == n && c * &theirs[0].1 == d * &mine[0].1)
     }
 
     /// `None` for zero.

@@ -6,6 +6,9 @@ use super::{Atom, Condition, Exponent, Facts, Form, Monomial};
 use crate::number::Rat;
 use crate::syntax::{Expr, Function, Relation, Symbol};
 
+/// Nobody reads a longer form closely enough for its factors to help.
+const LARGEST_FACTORED: usize = 2000;
+
 /// Chooses the order of terms and factors. Whatever it writes has the value of the form it was given.
 #[derive(Clone, Default)]
 pub struct Presenter {
@@ -37,7 +40,7 @@ impl Presenter {
                 false => self.expanded(form),
             };
         }
-        if form.is_constant() {
+        if form.is_constant() || form.size() > LARGEST_FACTORED {
             return self.expanded(form);
         }
         let (expanded, factored) = (self.expanded(form), self.factored(form));
@@ -54,6 +57,25 @@ impl Presenter {
             return self.over(&form.numerator().scale(&whole), self.expanded(&form.denominator().scale(&whole)));
         }
         let (mut terms, logarithms) = self.gather_logarithms(form);
+        self.arrange(&mut terms);
+        // 9 − x² − y², but −x² + 4x + 3.
+        if let [(first, lead), between @ .., (last, constant)] = &terms[..]
+            && (lead.is_negative() && constant.is_positive() && last.is_one())
+            && between.iter().all(|(monomial, _)| monomial.degree() == first.degree())
+        {
+            terms.rotate_right(1);
+        }
+        let mut terms: Vec<Expr> =
+            terms.iter().map(|(monomial, c)| self.product(c, self.factors_of(monomial))).collect();
+        terms.extend(logarithms);
+        if !form.mentions_any(&self.variables) && !form.mentions_any(&self.multipliers) && form.symbols().len() > 1 {
+            terms.sort_by_key(|term| term.signed().0);
+        }
+        positive_first(terms)
+    }
+
+    /// Highest degree in the variables first, then in the multipliers, and numbers last.
+    fn arrange(&self, terms: &mut [(Monomial, Rat)]) {
         let degree = |m: &Monomial, symbol: &Symbol| m.exponent_of(&Atom::Symbol(symbol.clone())).offset();
         terms.sort_by_cached_key(|(monomial, _)| {
             let place = |(atom, e): &(Atom, Exponent)| match atom {
@@ -76,20 +98,6 @@ impl Presenter {
             let (is_number, irrational) = (places.is_empty(), !monomial.is_one());
             (is_number, total(&self.variables), total(&self.multipliers), all, places, irrational)
         });
-        // 9 − x² − y², but −x² + 4x + 3.
-        if let [(first, lead), between @ .., (last, constant)] = &terms[..]
-            && (lead.is_negative() && constant.is_positive() && last.is_one())
-            && between.iter().all(|(monomial, _)| monomial.degree() == first.degree())
-        {
-            terms.rotate_right(1);
-        }
-        let mut terms: Vec<Expr> =
-            terms.iter().map(|(monomial, c)| self.product(c, self.factors_of(monomial))).collect();
-        terms.extend(logarithms);
-        if !form.mentions_any(&self.variables) && !form.mentions_any(&self.multipliers) && form.symbols().len() > 1 {
-            terms.sort_by_key(|term| term.signed().0);
-        }
-        positive_first(terms)
     }
 
     pub fn factored(&self, form: &Form) -> Expr {
@@ -99,8 +107,9 @@ impl Presenter {
         for (sum, k) in factored.sums {
             let radical =
                 [sum.clone(), -&sum].map(Atom::Group).into_iter().find(|g| monomial.exponent_of(g).integer().is_none());
-            let negative =
-                radical.as_ref().map_or_else(|| self.leads_negative(&sum), |group| group.inner() != Some(&sum));
+            // c + 2 is never written as −c − 2, even where that is the positive one.
+            let turns = || sum.terms().iter().any(|(_, c)| c.is_negative()) && self.leads_negative(&sum);
+            let negative = radical.as_ref().map_or_else(turns, |group| group.inner() != Some(&sum));
             coefficient = if negative && k % 2 != 0 { -coefficient } else { coefficient };
             let sum = if negative { -sum } else { sum };
             match radical {
@@ -184,9 +193,10 @@ impl Presenter {
         if signs.is(Relation::Ge) || signs.is(Relation::Le) {
             return !signs.is(Relation::Ge);
         }
-        let probe = Form::from_terms(sum.terms().iter().map(|(m, _)| (m.clone(), Rat::ONE)));
-        let first = self.expanded(&probe).terms()[0].clone();
-        sum.terms().iter().any(|(m, c)| c.is_negative() && self.product(&Rat::ONE, self.factors_of(m)) == first)
+        let mut terms =
+            self.gather_logarithms(&Form::from_terms(sum.terms().iter().map(|(m, _)| (m.clone(), Rat::ONE)))).0;
+        self.arrange(&mut terms);
+        terms.first().map_or_else(|| sum.content(), |(first, _)| sum.top().coefficient(first)).is_negative()
     }
 
     /// A fraction, with the minus sign outside if every term has one.

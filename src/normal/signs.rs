@@ -120,6 +120,26 @@ impl Condition {
         }
     }
 
+    /// The same conditions, with those on one form joined: u ≥ 0 and u ≠ 0 become u > 0.
+    pub fn joined(conditions: impl IntoIterator<Item = Condition>) -> Vec<Condition> {
+        let mut joined: Vec<Condition> = Vec::new();
+        for condition in conditions {
+            let meet = |(k, earlier): (usize, &Condition)| {
+                let turn = Signs::of(earlier.form.content().signum() * condition.form.content().signum());
+                let signs = Signs::allowed(earlier.relation) & (Signs::allowed(condition.relation) * turn);
+                let relation = signs
+                    .relation()
+                    .filter(|_| signs != Signs::NONE && earlier.form.is_multiple_of(&condition.form))?;
+                Some((k, Condition::new(earlier.form.clone(), relation)))
+            };
+            match joined.iter().enumerate().find_map(meet) {
+                Some((k, both)) => joined[k] = both,
+                None => joined.push(condition),
+            }
+        }
+        joined
+    }
+
     pub fn negated(&self) -> Condition {
         Condition::new(self.form.clone(), self.relation.negated())
     }

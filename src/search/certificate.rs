@@ -125,7 +125,7 @@ pub fn priced(program: &Program, goal: Goal, point: &Point, facts: &Facts) -> Op
 }
 
 /// For a convex QP with an optimal KKT point: other optimisers, or the proof that there are none.
-pub fn explore_face(program: &Program, point: &Point, facts: &Facts) -> Option<(Vec<Point>, Extent)> {
+pub fn explore_face(program: &Program, goal: Goal, point: &Point, facts: &Facts) -> Option<(Vec<Point>, Extent)> {
     let face: Vec<Equation> = optimal_face(program, point, facts)?;
     let mut conditions: Vec<Condition> =
         (0..program.constraints.len()).map(|i| program.condition(Test::Constraint(i))).collect();
@@ -165,6 +165,11 @@ pub fn explore_face(program: &Program, point: &Point, facts: &Facts) -> Option<(
     others.dedup();
     let multipliers =
         point.iter().filter(|(symbol, _)| !place.contains_key(symbol)).map(|(s, v)| (s.clone(), v.clone()));
-    others.iter_mut().for_each(|other| other.extend(multipliers.clone()));
+    // The multipliers are the same at every optimiser, unless the objective is convex only along the equalities.
+    let with_multipliers = |other: Point| {
+        let same: Point = other.clone().into_iter().chain(multipliers.clone()).collect();
+        if is_kkt(program, goal, &same, facts) { same } else { priced(program, goal, &other, facts).unwrap_or(other) }
+    };
+    let others = others.into_iter().map(with_multipliers).collect();
     Some((others, Extent::Sets(vec![face])))
 }

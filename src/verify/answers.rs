@@ -167,10 +167,19 @@ impl Claimed<'_> {
 
     /// Whether every candidate's value stands in `relation` to `value`, counting worse as greater.
     fn candidates_are(&self, relation: Relation, value: &Form) -> Option<bool> {
-        let (search, stands) =
-            (self.search()?, |other: &Form| shortfall(self.goal, other, value, &self.facts).is(relation));
-        let kept = search.kept().into_iter().all(|(_, other, when)| stands(other) || is_excluded(when, &self.facts));
-        Some(kept && search.leaves().into_iter().flat_map(End::levels).all(stands))
+        let (search, facts) = (self.search()?, &self.facts);
+        let kept = search.kept();
+        let stands = |other: &Form| shortfall(self.goal, other, value, facts).is(relation);
+        let (mut settled, mut open): (Vec<_>, Vec<_>) = kept.iter().partition(|(_, other, _)| stands(other));
+        open.retain(|(_, _, when)| !is_excluded(when, facts));
+        // With parameters, a value may be known only to be no better than that of another candidate.
+        while let Some(k) = open.iter().position(|(_, other, _)| {
+            let exists = |when: &[Condition]| when.iter().all(|c| facts.proves(c));
+            settled.iter().any(|(_, between, when)| exists(when) && shortfall(self.goal, other, between, facts).is(Ge))
+        }) {
+            settled.push(open.remove(k));
+        }
+        Some(open.is_empty() && search.leaves().into_iter().flat_map(End::levels).all(stands))
     }
 
     fn holds(&self, outcome: &Outcome) -> Option<bool> {

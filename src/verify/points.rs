@@ -67,7 +67,7 @@ fn domain(point: &Point) -> Vec<Condition> {
     point.values().flat_map(Form::domain).filter(|condition| seen.insert(condition.clone())).collect()
 }
 
-/// What the assumptions leave open of a point's domain, with u ≥ 0 and u ≠ 0 joined into u > 0.
+/// What the assumptions leave open of a point's domain.
 fn existence(program: &Program, point: &Point) -> Vec<Condition> {
     let (mut facts, mut open) = (program.given.clone(), Vec::new());
     for condition in domain(point) {
@@ -76,12 +76,7 @@ fn existence(program: &Program, point: &Point) -> Vec<Condition> {
             facts.assume(&condition);
         }
     }
-    open.iter_mut()
-        .filter(|c| c.relation == Relation::Ge && facts.is_nonzero(&c.form))
-        .for_each(|c| c.relation = Relation::Gt);
-    let strict = program.given.with(open.iter().filter(|c| c.relation == Relation::Gt));
-    open.retain(|c| c.relation != Relation::Ne || !strict.proves(c));
-    open
+    Condition::joined(open)
 }
 
 /// Runs a case's tests on a point, wherever it exists. Those that need an unknown multiplier are left out.
@@ -106,7 +101,7 @@ pub fn assess(system: &System, point: Point) -> Option<Candidate> {
         }
     }
     let value = facts.substitute(&program.objective, &point).ok()?.tidy();
-    Some(Candidate { point, verdict: Verdict::Kept { value, when: [exists, when].concat() } })
+    Some(Candidate { point, verdict: Verdict::Kept { value, when: Condition::joined([exists, when].concat()) } })
 }
 
 fn passes(program: &Program, mut tests: impl Iterator<Item = Test>, point: &Point, facts: &Facts) -> bool {
