@@ -8,6 +8,7 @@ mod exercises;
 mod figures;
 mod fuzz;
 mod gallery;
+mod limits;
 mod manual;
 mod properties;
 mod reading;

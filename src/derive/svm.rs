@@ -8,8 +8,7 @@ use crate::syntax::{Dataset, Relation, Symbol};
 use crate::verify::svm::{Evidence, Finding, Fit, Machine, dot};
 
 const BUDGET: u64 = 600_000_000;
-/// With a kernel, the Gram matrix is held whole.
-const MOST_KERNEL_POINTS: usize = 600;
+
 /// Other multipliers are sought only among this many points on the margins.
 const MOST_TIED: usize = 12;
 const MOST_UPDATES: usize = 10_000;
@@ -54,7 +53,7 @@ pub fn derive(machine: Machine) -> Classifier {
 
 fn find(machine: &Machine) -> Option<Finding> {
     let Dataset { points, labels, penalty, .. } = &machine.data;
-    let size = if machine.kernel.is_some() { Some(points.len()).filter(|n| *n <= MOST_KERNEL_POINTS)? } else { 0 };
+    let size = if machine.kernel.is_some() { points.len() } else { 0 };
     let gram: Vec<Vec<Real>> = (0..size)
         .map(|i| (0..size).map(|j| budget::check().and_then(|()| machine.gram(i, j))).collect())
         .collect::<Option<_>>()?;

@@ -13,6 +13,7 @@ use crate::normal::Form;
 use crate::syntax::{Expr, Kind, Symbol, Token};
 
 const MOST_NESTING: usize = 32;
+const MOST_TOKENS: usize = 1000;
 const INDICES: [char; 3] = ['i', 'j', 'k'];
 
 pub type Read<T> = Result<T, String>;
@@ -35,6 +36,9 @@ pub fn index(subscript: &str) -> Option<char> {
 
 /// A scalar or a column, and its LaTeX.
 pub fn expression(general: &General, tokens: &[Token]) -> Read<(Tensor, String)> {
+    if tokens.len() > MOST_TOKENS {
+        return Err(format!("with vectors and sums, an expression may have at most {MOST_TOKENS} symbols"));
+    }
     let mut reader = Reader { general, rest: tokens, depth: 0, in_bars: false };
     match reader.sum()? {
         Written(Value::Plain(tensor), latex) if reader.rest.is_empty() => Ok((tensor, latex)),
@@ -200,8 +204,9 @@ impl Reader<'_> {
 
     fn square(&mut self) -> Read<()> {
         let opened = self.take(|token| token.is("({"));
-        let is_two =
-            self.take(|token| token.kind == Kind::Leaf(2.into())) && (!opened || self.take(|token| token.is(")}")));
+        let is_two = self.take(|token| token.kind == Kind::Leaf(2.into()))
+            && (!opened || self.take(|token| token.is(")}")))
+            && !self.take(|token| token.is("^"));
         is_two.then_some(()).ok_or("with vectors and sums, the only power is the square".into())
     }
 

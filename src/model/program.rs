@@ -78,7 +78,7 @@ fn refusal(span: &Span, fault: Fault) -> InputError {
         Fault::TooLarge => InputError::new(
             span,
             "this is too large to expand",
-            "the limits are 20,000 terms, degree 10,000 and numbers of 30,000 digits",
+            "the limits are 20,000 terms, degree 10,000, numbers of 30,000 digits and functions 5 deep",
         ),
     }
 }
@@ -94,7 +94,10 @@ impl Program {
         let given = Facts::default().with(&assumptions);
         // Contradictory facts would prove anything. The problem is then infeasible, which is shown without them.
         let facts = Some(given.with(&domain)).filter(|facts| !facts.are_contradictory()).unwrap_or(given.clone());
-        let form = |expr, span| facts.form(expr).map_err(|fault| refusal(span, fault));
+        let form = |expr, span| {
+            let workable = |form: Form| form.has_small_derivatives().then_some(form).ok_or(Fault::TooLarge);
+            facts.form(expr).and_then(workable).map_err(|fault| refusal(span, fault))
+        };
         let priced = matches!(notation.style, Style::Price | Style::Gradient);
         let sense = if problem.goals.len() > 1 && priced { Goal::Maximize } else { problem.goals[0] };
         let mut constraints = Vec::new();

@@ -79,7 +79,7 @@ impl Facts {
             Expr::Pi => (Atom::Pi.into(), None),
             Expr::E => (Atom::E.into(), None),
             Expr::Neg(inner) => (-form(inner)?, None),
-            Expr::Sum(terms) => (terms.iter().map(form).sum::<Result<Form, Fault>>()?, None),
+            Expr::Sum(terms) => (Form::checked_sum(terms.iter().map(form).collect::<Result<_, _>>()?)?, None),
             Expr::Product(factors) => {
                 (factors.iter().try_fold(Form::from(1), |product, f| product.checked_mul(&form(f)?))?, None)
             }
@@ -115,7 +115,7 @@ impl Facts {
         domain.extend(
             needs.filter(|(form, _)| !form.is_constant()).map(|(form, relation)| Condition::new(form, relation)),
         );
-        Ok(result)
+        result.within_limits()
     }
 
     /// Replaces the symbols of `point`, all at once.
@@ -167,7 +167,7 @@ impl Facts {
                 },
             )
         };
-        let sum = |sum: &Sum| sum.terms().iter().map(term).sum::<Result<Form, Fault>>();
+        let sum = |sum: &Sum| Form::checked_sum(sum.terms().iter().map(term).collect::<Result<_, _>>()?);
         let top = sum(form.top())?;
         form.bottom().map_or(Ok(top.clone()), |bottom| top.divide(&sum(bottom)?).ok_or(Fault::Undefined))
     }

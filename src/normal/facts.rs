@@ -11,6 +11,8 @@ use crate::syntax::{Function, Symbol};
 const DEPTH: u32 = 3;
 /// Longer sums get only the term-by-term rule.
 const MOST_TERMS: usize = 60;
+/// With more facts than this, only the latest are subtracted, and one at a time.
+const MOST_FACTS: usize = 40;
 
 #[derive(Clone, Debug, Default)]
 pub struct Facts {
@@ -90,6 +92,7 @@ impl Facts {
     /// Whether the facts visibly contradict each other.
     pub fn are_contradictory(&self) -> bool {
         let refuted = |i: usize| {
+            budget::spend(self.known.len());
             let mut others = self.clone();
             let fact = others.known.remove(i);
             others.decide(&fact) == Some(false)
@@ -176,7 +179,7 @@ impl Facts {
                 } else {
                     sample
                 };
-                (!signs.is(Eq)).then_some(sample.powi(exponent.integer()? as i32))
+                (!signs.is(Eq)).then_some(power_of(sample, exponent.integer()?))
             };
             let term = |(monomial, c): &(Monomial, Rat)| {
                 Some(c.to_f64() * monomial.factors().iter().map(power).product::<Option<f64>>()?)
@@ -192,9 +195,7 @@ impl Facts {
     }
 
     fn recorded(&self, form: &Form) -> Signs {
-        let same_shape = |fact: &&Condition| {
-            fact.form.terms().len() == form.terms().len() && fact.form.primitive() == form.primitive()
-        };
+        let same_shape = |fact: &&Condition| fact.form.is_multiple_of(form);
         let implied = |fact: &Condition| {
             Signs::allowed(fact.relation) * Signs::of(fact.form.content().signum() * form.content().signum())
         };
@@ -249,10 +250,15 @@ impl Facts {
         if self.known.is_empty() {
             return Signs::ANY;
         }
-        let clearing = form.clearing_monomial();
+        let (clearing, depth) =
+            (form.clearing_monomial(), if self.known.len() > MOST_FACTS { depth.min(1) } else { depth });
         let cleared = form * Form::from(clearing.clone());
         (self.lower_bound(&cleared, depth) & -self.lower_bound(&-&cleared, depth))
             * self.of_monomial(&clearing.recip(), 0)
+    }
+
+    fn latest(&self) -> &[Condition] {
+        &self.known[self.known.len().saturating_sub(MOST_FACTS)..]
     }
 
     /// Positive, non-negative or unknown.
@@ -265,7 +271,7 @@ impl Facts {
         else {
             return best;
         };
-        for fact in self.known.iter().filter(|fact| fact.relation != Ne && !fact.form.has_denominator()) {
+        for fact in self.latest().iter().filter(|fact| fact.relation != Ne && !fact.form.has_denominator()) {
             for (part, size) in Facts::grouped(&fact.form) {
                 let quotient = monomial.mul(&part.recip());
                 let whole = quotient.factors().iter().all(|(_, e)| e.number().is_some_and(Rat::is_positive));
@@ -362,4 +368,10 @@ impl Facts {
             Signs::ANY
         }
     }
+}
+
+/// A whole power by plain multiplication, which unlike `powi` gives the same float on every machine.
+fn power_of(base: f64, exponent: i64) -> f64 {
+    let power = (0..exponent.unsigned_abs().min(400)).fold(1.0, |power, _| power * base);
+    if exponent < 0 { power.recip() } else { power }
 }

@@ -1,16 +1,20 @@
 //! Powers, logarithms and absolute values. A law such as √(xy) = √x·√y is used only where the facts allow it.
 
+use std::collections::BTreeSet;
+
 use num_bigint::BigInt;
 use num_traits::{One, Zero};
 
 use super::{Atom, Exponent, Facts, Form, Monomial, Signs};
 use crate::number::{Rat, budget};
-use crate::syntax::Function;
 use crate::syntax::Relation::{Ge, Gt, Le, Lt};
+use crate::syntax::{Function, Symbol};
 
 const MOST_TERMS: f64 = 20_000.0;
 const MOST_BITS: u64 = 100_000;
 const HIGHEST_DEGREE: i64 = 10_000;
+/// The work of finding a sign or of printing grows exponentially with the depth of a form.
+const DEEPEST: usize = 5;
 
 /// Why an expression has no form.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,15 +44,72 @@ impl Form {
             }
         }
         let base = if exponent < 0 { self.recip().ok_or(Fault::Undefined)? } else { self.clone() };
-        Ok(base.repeated(times))
+        match self.terms().len() > 2 && times > 2 {
+            // Squaring a long sum makes far more products than there are terms in the result.
+            true => (1..times).try_fold(base.clone(), |power, _| power.checked_mul(&base)),
+            false => Ok(base.repeated(times)),
+        }
     }
 
     /// The product, unless it could be too large to hold.
     pub fn checked_mul(&self, other: &Form) -> Result<Form, Fault> {
         let bits = |form: &Form| form.terms().iter().map(|(_, c)| c.bits()).max().unwrap_or(0);
-        let small = (self.terms().len() * other.terms().len()) as f64 <= 20.0 * MOST_TERMS
-            && bits(self) + bits(other) <= 2 * MOST_BITS;
+        let small = self.length() * other.length() <= 20.0 * MOST_TERMS && bits(self) + bits(other) <= 2 * MOST_BITS;
         budget::check().filter(|()| small).map(|()| self * other).ok_or(Fault::TooLarge)
+    }
+
+    /// The sum, unless its common denominator could be too large to hold.
+    pub fn checked_sum(forms: Vec<Form>) -> Result<Form, Fault> {
+        let (quotients, plain): (Vec<Form>, Vec<Form>) = forms.into_iter().partition(Form::has_denominator);
+        quotients.into_iter().try_fold(plain.into_iter().sum(), |sum: Form, quotient| {
+            let small = sum.length() * quotient.length() <= MOST_TERMS || sum.bottom() == quotient.bottom();
+            small.then(|| sum + quotient).ok_or(Fault::TooLarge)
+        })
+    }
+
+    /// The number of terms above or below the line, whichever is more.
+    fn length(&self) -> f64 {
+        self.terms().len().max(self.bottom().map_or(0, |bottom| bottom.terms().len())) as f64
+    }
+
+    /// How many functions, radicals and symbolic exponents lie inside one another.
+    fn depth(&self) -> usize {
+        let depth = |(atom, exponent): &(Atom, Exponent)| {
+            // A quotient in an exponent is a level of its own.
+            let above = match exponent {
+                Exponent::Symbolic(form) => 1 + form.depth() + usize::from(form.has_denominator()),
+                Exponent::Number(_) => 0,
+            };
+            atom.inner().map_or(0, |inner| 1 + inner.depth()).max(above)
+        };
+        self.powers().map(depth).max().unwrap_or(0)
+    }
+
+    /// The form, unless it is past the limits on degree or depth.
+    pub(super) fn within_limits(self) -> Result<Form, Fault> {
+        let steep = self.powers().any(|(atom, e)| *atom != Atom::E && e.offset().abs() > HIGHEST_DEGREE.into());
+        if steep || self.depth() > DEEPEST { Err(Fault::TooLarge) } else { Ok(self) }
+    }
+
+    /// Whether each partial derivative can be put over one denominator within the limit on terms.
+    pub fn has_small_derivatives(&self) -> bool {
+        let mut divisors = BTreeSet::new();
+        self.any_power(&mut |atom, _| {
+            let divides = !matches!(atom, Atom::Call(Function::Sin | Function::Cos, _));
+            divisors.extend(atom.inner().filter(|inner| divides && inner.terms().len() > 1).cloned());
+            false
+        });
+        let is_small = |symbol: Symbol| {
+            let own: Vec<&Form> = divisors.iter().filter(|divisor| divisor.mentions(&symbol)).collect();
+            let times = |product: Form, divisor: &&Form| {
+                product
+                    .checked_mul(divisor)
+                    .ok()
+                    .filter(|product| product.length() * own.len() as f64 <= MOST_TERMS / 4.0)
+            };
+            own.len() < 2 || own.iter().try_fold(Form::from(1), times).is_some()
+        };
+        divisors.len() < 2 || self.symbols().into_iter().all(is_small)
     }
 }
 

@@ -7,6 +7,9 @@ use crate::normal::{Condition, Form, Monomial, Point};
 use crate::number::Rat;
 use crate::syntax::{Relation, Symbol};
 
+/// The matrices are dense.
+const MOST_COLUMNS: usize = 1000;
+
 pub enum Solved {
     /// At `point`, ∇objective = Σ weight · ∇condition. The `working` conditions are tight and independent.
     Optimal { point: Point, weights: Vec<Rat>, working: Vec<usize>, walk: Vec<Point> },
@@ -28,6 +31,7 @@ pub fn minimise(objective: &Form, conditions: &[Condition], variables: &[Symbol]
             .cloned()
             .collect::<Vec<_>>(),
     );
+    (columns.len() <= MOST_COLUMNS).then_some(())?;
     let position: BTreeMap<&Monomial, usize> = columns.iter().zip(0..).collect();
     let split = |form: &Form| {
         let (mut normal, mut constant) = (vec![Rat::ZERO; columns.len()], Rat::ZERO);

@@ -87,13 +87,12 @@ impl<T: Scalar> DualSvm<'_, T> {
             // Point i would lie on its margin if b were this offset.
             let offsets: Vec<T> =
                 self.scores(&alpha).into_iter().zip(&self.labels).map(|(score, y)| y.clone() - score).collect();
-            let mut order: Vec<usize> = (0..alpha.len()).collect();
-            order.sort_by(|&i, &j| offsets[i].partial_cmp(&offsets[j]).unwrap_or(std::cmp::Ordering::Equal));
             let can_move = |i: usize, up: bool| {
                 if (self.labels[i].sign() > 0) == up { !self.is_full(&alpha[i]) } else { alpha[i].sign() > 0 }
             };
-            let floors: Vec<usize> = order.iter().rev().copied().filter(|&i| can_move(i, true)).take(BATCH).collect();
-            let ceilings: Vec<usize> = order.iter().copied().filter(|&i| can_move(i, false)).take(BATCH).collect();
+            let floors =
+                first_few((0..alpha.len()).rev().filter(|&i| can_move(i, true)), |i, j| offsets[i] > offsets[j]);
+            let ceilings = first_few((0..alpha.len()).filter(|&i| can_move(i, false)), |i, j| offsets[i] < offsets[j]);
             if ((offsets[*floors.first()?].clone() - offsets[*ceilings.first()?].clone()) / T::integer(10)).sign() <= 0
             {
                 return Some(Support::Multipliers(alpha));
@@ -106,6 +105,18 @@ impl<T: Scalar> DualSvm<'_, T> {
         }
         None
     }
+}
+
+/// The first [`BATCH`] points of a stable sort.
+fn first_few(points: impl Iterator<Item = usize>, precedes: impl Fn(usize, usize) -> bool) -> Vec<usize> {
+    let mut first = Vec::new();
+    for i in points {
+        if first.get(BATCH - 1).is_none_or(|&last| precedes(i, last)) {
+            first.insert(first.partition_point(|&j| !precedes(i, j)), i);
+            first.truncate(BATCH);
+        }
+    }
+    first
 }
 
 impl DualSvm<'_, f64> {

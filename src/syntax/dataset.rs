@@ -5,6 +5,8 @@ use super::{Comparison, Expr, Goal, InputError, Problem, Relation, Span, Symbol,
 use crate::number::Rat;
 
 pub const MOST_POINTS: usize = 20_000;
+/// With a kernel, the Gram matrix is held whole.
+const MOST_KERNEL_POINTS: usize = 600;
 pub const MOST_FEATURES: usize = 200;
 
 /// In a kernel's formula, these stand for `dot(u, v)` and `norm(u - v)`.
@@ -140,6 +142,10 @@ pub fn read_dataset(source: &str, file: Option<&str>) -> Result<Dataset, InputEr
             format!("each point needs {} coordinates, like the data", set.points[0].len()),
             "write each in brackets: `classify (3, 1), (0, 0)`",
         ));
+    }
+    if let Some((_, span)) = set.kernel.as_ref().filter(|_| set.points.len() > MOST_KERNEL_POINTS) {
+        let limit = format!("the limit with a kernel is {MOST_KERNEL_POINTS} points");
+        return Err(InputError::new(span, "this data set is too large for a kernel", limit));
     }
     if set.perceptron && (set.penalty.is_some() || set.kernel.is_some()) {
         return Err(InputError::new(

@@ -6,6 +6,8 @@ use super::{Expr, Function, Relation, Symbol};
 
 /// Longer contents get brackets that TeX may break a line inside.
 const LONGEST_STRETCHED: usize = 150;
+/// How much of a product so far is read to choose the sign before its next factor.
+const LOOK_BACK: usize = 200;
 
 impl Symbol {
     pub fn latex(&self) -> String {
@@ -136,11 +138,12 @@ fn product(factors: &[Expr], small: bool) -> String {
         let next = if slashed { brackets(&factor.tex(true)) } else { factor.operand(small) };
         if let Some(previous) = i.checked_sub(1).map(|i| &factors[i]) {
             let starts_with = |test: fn(char) -> bool| next.starts_with(test);
+            let end = &text[text.floor_char_boundary(text.len().saturating_sub(LOOK_BACK))..];
             // `ln x·y` must not read as ln(xy), nor `2·½` as a mixed number.
-            let open_call = text.rsplit('\\').next().is_some_and(|tail| {
+            let open_call = end.rsplit('\\').next().is_some_and(|tail| {
                 ["ln", "sin", "cos", "tan", "arctan"].iter().any(|name| tail.starts_with(name)) && !tail.ends_with(')')
             });
-            let after_command = text.trim_end_matches(|c: char| c.is_ascii_alphabetic()).ends_with('\\');
+            let after_command = end.trim_end_matches(|c: char| c.is_ascii_alphabetic()).ends_with('\\');
             text += if starts_with(|c| c.is_ascii_digit())
                 || next.starts_with(r"\frac")
                 || (open_call && !matches!(factor, Expr::Call(..)))
@@ -149,7 +152,7 @@ fn product(factors: &[Expr], small: bool) -> String {
             } else if previous.mentions_word() || factor.mentions_word() {
                 r"\thinspace "
             } else if starts_with(|c| c.is_ascii_alphabetic())
-                && (after_command || text.rsplit(' ').next().is_some_and(|last| last.contains(['^', '_'])))
+                && (after_command || end.rsplit(' ').next().is_some_and(|last| last.contains(['^', '_'])))
             {
                 " "
             } else {

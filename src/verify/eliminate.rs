@@ -7,6 +7,9 @@ use crate::number::Rat;
 use crate::poly::{Component, Poly, components, remainder};
 use crate::syntax::{Function, Symbol};
 
+/// The most terms in the product of what must not vanish.
+const LONGEST_SATURATION: usize = 2000;
+
 /// The polynomial system of `equations`, in a ring that also holds `others`.
 struct Polynomials {
     ring: Ring,
@@ -52,14 +55,19 @@ pub fn eliminate(
 ) -> Option<Solutions> {
     let poles: std::collections::BTreeSet<Form> =
         equations.iter().filter_map(|form| form.cleared().divide(form)).flat_map(|by| by.factors()).collect();
-    let attempt = |nonzero: Form| solve(equations, nonzero, objective, variables, unknowns, facts);
+    let attempt = |factors: Vec<&Form>| {
+        let times =
+            |product: Form, factor| product.checked_mul(factor).ok().filter(|p| p.terms().len() <= LONGEST_SATURATION);
+        let nonzero = factors.into_iter().try_fold(Form::from(1), times)?;
+        solve(equations, nonzero, objective, variables, unknowns, facts)
+    };
     // Clearing denominators brings false solutions. So can a curve on which an unknown known to be non-zero vanishes.
-    let first = attempt(poles.iter().cloned().product());
+    let first = attempt(poles.iter().collect());
     let nonzero: Vec<Form> =
         unknowns.iter().map(Form::from).filter(|form| !poles.contains(form) && facts.is_nonzero(form)).collect();
     match first {
         Some(solutions) if solutions.levels.is_empty() || nonzero.is_empty() => Some(solutions),
-        first => attempt(poles.into_iter().chain(nonzero).product()).or(first),
+        first => attempt(poles.iter().chain(&nonzero).collect()).or(first),
     }
 }
 

@@ -85,6 +85,7 @@ impl View<'_> {
             };
             let (priced, free): (Vec<usize>, Vec<usize>) =
                 (0..program.constraints.len()).partition(|&i| !self.rate(i, point).is_zero());
+            let shown = self.multipliers();
             steps.push(step(
                 "sensitivity",
                 "prices",
@@ -93,7 +94,7 @@ impl View<'_> {
                     "level": maths.symbol(&program.names.level),
                     "value_name": maths.symbol(&program.names.value),
                     "prices": priced.into_iter().map(price).collect::<Vec<_>>(),
-                    "free": free.iter().filter(|&&i| self.multipliers().contains(&program.constraints[i].multiplier)).count(),
+                    "free": free.iter().filter(|&&i| shown.contains(&program.constraints[i].multiplier)).count(),
                     "nudge": sensitivity.nudge.as_ref().and_then(|nudge| self.nudge(nudge, point, value)),
                 }),
             ));

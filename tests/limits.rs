@@ -1,0 +1,52 @@
+//! Inputs that once ran for ever or filled the memory. Each is refused, or ends with a page.
+
+use tangency::{Error, Format, Options};
+
+use crate::common::*;
+
+fn series(count: usize, joint: &str, term: impl Fn(usize) -> String) -> String {
+    (1..=count).map(term).collect::<Vec<_>>().join(joint)
+}
+
+fn nested(function: &str, depth: usize) -> String {
+    format!("min {}x{}", format!("{function}(").repeat(depth), ")".repeat(depth))
+}
+
+#[test]
+fn a_refusal_names_its_limit() {
+    let points = series(601, "\n", |k| format!("{k}, {}", k % 2));
+    for (source, limit) in [
+        (nested("tan", 6), "5 deep"),
+        (nested("tanh", 4), "5 deep"),
+        (format!("min x{}", "^x".repeat(60)), "5 deep"),
+        (format!("min x{}", "*x".repeat(10_000)), "degree 10,000"),
+        (format!("min {}", series(30, " + ", |k| format!("1/(x{k} + 1)"))), "20,000 terms"),
+        (format!("min {}", series(200, " + ", |k| format!("|x - {k}|"))), "20,000 terms"),
+        (format!("svm\nkernel polynomial 2\ndata\n{points}"), "600 points"),
+        (format!("variables x in R^n\nparameters A in R^(n x n)\nmin x^T {}x", "A ".repeat(2000)), "1000 symbols"),
+        (format!("variables x_i\nmin sum_i x_i{}", "^2".repeat(40)), "the square"),
+    ] {
+        let Err(Error::Input(error)) = tangency::solve(&source, &Options::default()) else { panic!("{source}") };
+        let report = error.report("problem.opt", &source);
+        assert!(report.contains(limit), "{report}");
+    }
+}
+
+#[test]
+fn deep_functions_within_the_limit_get_a_page() {
+    for (function, depth) in [("ln", 5), ("sin", 5), ("atan", 5), ("tan", 3), ("tanh", 2)] {
+        assert!(page(&nested(function, depth), Format::Markdown).contains("**Answer"), "{function}");
+    }
+}
+
+#[test]
+fn the_page_of_a_dense_qp_grows_with_its_matrix() {
+    let length = |size: usize| {
+        let linear = |row: usize| series(size, " + ", |k| format!("{}x{k}", 1 + (row * row * k + k * k * row) % 7));
+        let squares = series(size, " + ", |row| format!("({})^2 + (x{row} - 1)^2", linear(row)));
+        let markdown = page(&format!("min {squares}\n{} >= 1", linear(1)), Format::Markdown);
+        assert!(markdown.contains("global minimum"));
+        markdown.len()
+    };
+    assert!(length(24) < 5 * length(12));
+}
