@@ -106,6 +106,11 @@ fn a_formula_is_claimed_only_where_it_is_real() {
 }
 
 #[test]
+fn what_the_fuzzer_found_is_left_open() {
+    expect(&[("min x st y^2 = tan(x)^3", "unproved"), ("min (x - 1)^2 + (y - 1)^(2^z) st z = x^2 + y^2", "unproved")]);
+}
+
+#[test]
 fn candidates_are_compared_through_one_another() {
     expect(&[(
         "parameters c < -2; m > 0; max cx + 2x - y st x^2 + y^2 = m, x, y >= 0",

@@ -12,7 +12,7 @@ use crate::verify::answers::{
 };
 use crate::verify::cases::{lists_all_candidates, lists_kkt_points};
 use crate::verify::compact::compactness;
-use crate::verify::points::{endless, escape, is_kkt, primal, same_place};
+use crate::verify::points::{attains, endless, escape, is_kkt, primal, same_place};
 
 const MOST_SPLITS: usize = 6;
 const CURVE_BUDGET: u64 = 6_000_000;
@@ -115,7 +115,19 @@ pub fn optimal_by(
 
 impl Question<'_> {
     fn regimes(&self, search: &mut Search, splits: usize) -> Vec<Answer> {
-        let outcome = match self.verdict(search) {
+        let (program, facts) = (self.program, &self.facts);
+        // A candidate was judged under its own conditions or on a kink, which may prove more than this regime does.
+        let is_attained = |value: &Form, points: &[Point]| {
+            (program.problem.parameters.is_empty() && program.kinks.is_empty())
+                || points.iter().all(|point| attains(program, point, value, facts))
+        };
+        let confirmed = |outcome: Outcome| match &outcome {
+            Outcome::Optimal { value, points, .. } if !is_attained(value, points) => {
+                Err(Stop::Missing(Missing::Comparison))
+            }
+            _ => Ok(outcome),
+        };
+        let outcome = match self.verdict(search).and_then(confirmed) {
             Ok(outcome) => outcome,
             Err(Stop::Split(condition)) if splits < MOST_SPLITS && !condition.form.is_constant() => {
                 let side = |c: Condition| {
@@ -134,7 +146,8 @@ impl Question<'_> {
                     .best(search)
                     .ok()
                     .flatten()
-                    .map(|(value, points)| (value.clone(), self.optimisers(search, &value, points, false).0));
+                    .map(|(value, points)| (value.clone(), self.optimisers(search, &value, points, false).0))
+                    .filter(|(value, points)| is_attained(value, points));
                 Outcome::Unproved {
                     best,
                     missing: if let Stop::Missing(missing) = stop { missing } else { Missing::Comparison },

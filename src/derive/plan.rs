@@ -97,6 +97,7 @@ impl Planner {
     }
 
     fn split(&mut self, mut work: Work, from: Ref, claims: Vec<Claim>, depth: usize, ceiling: usize) -> Option<Plan> {
+        (!claims.is_empty()).then_some(())?;
         let lines = std::mem::take(&mut work.lines);
         let opening = |claim| Branch { lines: vec![Line { claim, by: Move::Assume }], end: End::Open(Vec::new()) };
         let mut arms: Vec<Branch> = claims.into_iter().map(opening).collect();

@@ -60,8 +60,10 @@ impl Facts {
     /// An equivalent condition, without the factors and denominators whose sign is known.
     pub fn simplified(&self, condition: &Condition) -> Condition {
         let factored = condition.form.factored();
-        let powers =
-            factored.monomial.factors().iter().map(|(atom, e)| (Monomial::of(atom.clone(), e.clone()).into(), 1));
+        let powers = factored.monomial.factors().iter().map(|(atom, exponent)| match exponent.integer() {
+            Some(k @ ..0) => (atom.clone().into(), k),
+            _ => (Monomial::of(atom.clone(), exponent.clone()).into(), 1),
+        });
         let mut form = Form::from(i64::from(factored.coefficient.signum()));
         for (factor, k) in powers.chain(factored.sums) {
             let factor: Form = factor;

@@ -337,7 +337,7 @@ impl Form {
     }
 }
 
-/// The product of two sums. Reducing its powers brings no denominator, because atoms hold none.
+/// The product of two sums.
 fn times(a: &Sum, b: Option<&Sum>) -> Sum {
     let Some(b) = b else { return a.clone() };
     // Long fractions are multiplied as integers, which saves a gcd for each pair of terms.
@@ -347,9 +347,9 @@ fn times(a: &Sum, b: Option<&Sum>) -> Sum {
     }
     budget::spend(6 * a.terms().len() * b.terms().len());
     let terms = a.terms().iter().flat_map(|(m, c)| b.terms().iter().map(move |(n, d)| (m.mul(n), c * d)));
-    let Form(product) = Form::from_terms(terms);
-    debug_assert!(product.1.is_none());
-    Arc::unwrap_or_clone(product).0
+    let Form(product) = Form::from_terms(terms.clone());
+    // Exponents that are quotients can add up to one that reduces to a denominator. Such a power is left as it is.
+    if product.1.is_none() { Arc::unwrap_or_clone(product).0 } else { terms.collect() }
 }
 
 impl Form {

@@ -20,12 +20,16 @@ pub fn check() -> Option<()> {
 
 /// Runs `work` with at most `allowance` units, which also count against the enclosing allowance.
 pub fn limited<T>(allowance: u64, work: impl FnOnce() -> T) -> T {
-    let outer = LEFT.get();
-    let granted = allowance.min(outer);
-    LEFT.set(granted);
-    let result = work();
-    LEFT.set(outer - (granted - LEFT.get()));
-    result
+    /// Gives back what was held in reserve, even if the work panics.
+    struct Reserve(u64);
+    impl Drop for Reserve {
+        fn drop(&mut self) {
+            LEFT.set(LEFT.get() + self.0);
+        }
+    }
+    let granted = allowance.min(LEFT.get());
+    let _reserve = Reserve(LEFT.replace(granted) - granted);
+    work()
 }
 
 /// Runs `work` without spending anything.

@@ -117,7 +117,7 @@ fn check_branch(system: &System, mut scope: Scope, lines: &[crate::model::Line],
     let End::Split { from, arms } = end else {
         return require(ends(system, &scope, end) == Some(true), "the end of a case");
     };
-    require(splits(&scope, *from, arms) == Some(true), "a split")?;
+    require(!arms.is_empty() && splits(&scope, *from, arms) == Some(true), "a split")?;
     for (k, arm) in arms.iter().enumerate() {
         check_branch(system, enter(&scope, arms, k), &arm.lines[1..], &arm.end)?;
     }
