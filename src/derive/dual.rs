@@ -1,10 +1,10 @@
 //! Finds the dual optimum: at the primal multipliers, as a limit, or by solving the dual problem.
 
 use crate::model::*;
-use crate::normal::{Form, Limit, Point};
+use crate::normal::{Atom, Form, Limit, Point};
 use crate::number::budget;
 use crate::search::{certificate, curves};
-use crate::syntax::Symbol;
+use crate::syntax::{Function, Symbol};
 use crate::verify::dual::{function, is_optimum, problem, relaxation};
 use crate::verify::points::{along, limit_along};
 
@@ -51,9 +51,12 @@ pub fn derive(derivation: &Derivation, insist: bool) -> Option<Dual> {
             _ => holds(DualOptimum::Infinite(curve)),
         };
     let numeric = program.problem.parameters.is_empty();
+    // At a corner of an absolute value the multipliers are missing, but the dual is not degenerate.
+    let cornered = program.objective.any_power(&mut |atom, _| matches!(atom, Atom::Call(Function::Abs, _)));
     let optimum_found = holds(DualOptimum::Multipliers).or_else(|| match &function {
         _ if !(numeric && (insist || unpriced)) => None,
         Some(_) => unpriced.then(limit).flatten().or_else(relaxed).or_else(solved),
+        None if cornered && !insist => None,
         None => search(program.variables(), CURVE_BUDGET, &degenerate),
     })?;
     let curved = program.inequalities().into_iter().any(|i| !program.is_linear(i));

@@ -48,11 +48,15 @@ impl Signs {
         self.0.count_ones() <= 1
     }
 
+    /// The union of `result` over each pair of members.
     fn combine(self, other: Signs, result: impl Fn(i32, i32) -> Signs) -> Signs {
-        let members = |signs: Signs| (-1..=1).filter(move |&sign| signs & Signs::of(sign) != Signs::NONE);
-        members(self)
-            .flat_map(|a| members(other).map(move |b| (a, b)))
-            .fold(Signs::NONE, |all, (a, b)| all | result(a, b))
+        let mut all = Signs::NONE;
+        for (a, b) in [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 0), (0, 1), (1, -1), (1, 0), (1, 1)] {
+            if self & Signs::of(a) != Signs::NONE && other & Signs::of(b) != Signs::NONE {
+                all = all | result(a, b);
+            }
+        }
+        all
     }
 
     /// The signs of a whole power, where it is defined.

@@ -93,6 +93,9 @@ impl Interval {
 
     pub fn mul(&self, other: &Interval) -> Interval {
         budget::spend(20 + (self.bits as usize / 128).pow(2));
+        if !self.low.is_negative() && !other.low.is_negative() {
+            return self.with((&self.low * &other.low) >> self.bits, -(-(&self.high * &other.high) >> self.bits));
+        }
         let mut products =
             [&self.low * &other.low, &self.low * &other.high, &self.high * &other.low, &self.high * &other.high];
         products.sort();

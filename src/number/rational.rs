@@ -164,6 +164,22 @@ impl Rat {
     }
 }
 
+/// a/b + c/d by Henrici's method, whose gcds are half as long as that of the whole result.
+fn sum(a: &BigInt, b: &BigInt, c: &BigInt, d: &BigInt) -> Rat {
+    let shared = gcd(b, d);
+    let (b_only, d_only) = (b / &shared, d / &shared);
+    let top = a * d_only + c * &b_only;
+    let cancelled = gcd(&top, &shared);
+    if top.is_zero() { Rat::ZERO } else { BigRational::new_raw(top / &cancelled, b_only * (d / cancelled)).into() }
+}
+
+/// (a/b)(c/d), cancelled crosswise first. Only `d` may be negative of the denominators.
+fn product(a: &BigInt, b: &BigInt, c: &BigInt, d: &BigInt) -> Rat {
+    assert!(!d.is_zero(), "division by zero");
+    let (first, second) = (gcd(a, d) * d.signum(), gcd(c, b));
+    BigRational::new_raw((a / &first) * (c / &second), (b / second) * (d / first)).into()
+}
+
 /// Lehmer's gcd, which on long numbers is many times faster than the binary method of `num-bigint`.
 fn gcd(a: &BigInt, b: &BigInt) -> BigInt {
     let (mut a, mut b) = (a.abs(), b.abs());
@@ -209,9 +225,9 @@ impl From<BigRational> for Rat {
     }
 }
 
-/// Implements an operator from its formula on fractions `a/b` and `c/d`, and on integers where that is quicker.
+/// Implements an operator on `a/b` and `c/d` from three formulas: for small fractions, long integers and long fractions.
 macro_rules! operator {
-    ($Trait:ident $method:ident, |$a:ident, $b:ident, $c:ident, $d:ident| $fraction:expr, $integers:expr) => {
+    ($Trait:ident $method:ident, |$a:ident, $b:ident, $c:ident, $d:ident| $fraction:expr, $integers:expr, $long:expr) => {
         impl $Trait<&Rat> for &Rat {
             type Output = Rat;
             fn $method(self, other: &Rat) -> Rat {
@@ -223,11 +239,7 @@ macro_rules! operator {
                 self.charge(other);
                 let (x, y) = (self.big(), other.big());
                 let ($a, $b, $c, $d) = (x.numer(), x.denom(), y.numer(), y.denom());
-                if x.is_integer() && y.is_integer() {
-                    return $integers;
-                }
-                let (n, d) = $fraction;
-                Rat::quotient(&n, &d)
+                if x.is_integer() && y.is_integer() { $integers } else { $long }
             }
         }
         $crate::owned_operands!(Rat, $Trait $method);
@@ -260,10 +272,10 @@ macro_rules! owned_operands {
     };
 }
 
-operator!(Add add, |a, b, c, d| (a * d + c * b, b * d), (a + c).into());
-operator!(Sub sub, |a, b, c, d| (a * d - c * b, b * d), (a - c).into());
-operator!(Mul mul, |a, b, c, d| (a * c, b * d), (a * c).into());
-operator!(Div div, |a, b, c, d| (a * d, b * c), Rat::quotient(a, c));
+operator!(Add add, |a, b, c, d| (a * d + c * b, b * d), (a + c).into(), sum(a, b, c, d));
+operator!(Sub sub, |a, b, c, d| (a * d - c * b, b * d), (a - c).into(), sum(a, b, &-c, d));
+operator!(Mul mul, |a, b, c, d| (a * c, b * d), (a * c).into(), product(a, b, c, d));
+operator!(Div div, |a, b, c, d| (a * d, b * c), Rat::quotient(a, c), product(a, b, d, c));
 
 impl Neg for &Rat {
     type Output = Rat;
@@ -341,6 +353,7 @@ mod tests {
             assert_eq!(&a * &b, (&x * &y).into());
             assert_eq!(&a / &b, (&x / &y).into());
             assert_eq!(a.cmp(&b), x.cmp(&y));
+            assert_eq!([&a + -&a, &a * Rat::ZERO, Rat::ZERO / &b], [Rat::ZERO; 3]);
         }
     }
 }

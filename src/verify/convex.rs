@@ -4,7 +4,7 @@ use super::scope::solve_linear;
 use crate::model::{Equation, Optimality, Program, Test};
 use crate::normal::{Atom, Condition, Facts, Form, Point, Signs, determinant};
 use crate::number::{Rat, subsets};
-use crate::poly::matrix::semidefinite_rank;
+use crate::poly::matrix::{rank, semidefinite_rank};
 use crate::syntax::Relation::{Ge, Gt, Ne};
 use crate::syntax::{Function, Goal, Symbol};
 
@@ -21,11 +21,13 @@ pub fn convex(form: &Form, variables: &[Symbol], facts: &Facts) -> Option<Convex
     Some(Convex { strict: semidefinite(&hessian, facts)?, hessian })
 }
 
+fn rational<'a>(rows: impl IntoIterator<Item = &'a Vec<Form>>) -> Option<Vec<Vec<Rat>>> {
+    rows.into_iter().map(|row| row.iter().map(Form::as_rational).collect()).collect()
+}
+
 /// Whether a matrix that is proved positive semidefinite is also proved definite.
 pub fn semidefinite(matrix: &[Vec<Form>], facts: &Facts) -> Option<bool> {
-    if let Some(rational) =
-        matrix.iter().map(|row| row.iter().map(Form::as_rational).collect()).collect::<Option<Vec<Vec<Rat>>>>()
-    {
+    if let Some(rational) = rational(matrix) {
         return Some(semidefinite_rank(rational)? == matrix.len());
     }
     let diagonal: Vec<Signs> =
@@ -164,9 +166,14 @@ pub fn key_function(program: &Program, goal: Goal, proof: &Optimality, point: &P
     }
 }
 
+/// The linear equalities, and these inequalities if they are linear.
+fn linear_among(program: &Program, tight: &[usize]) -> impl Iterator<Item = usize> {
+    program.equalities().into_iter().chain(tight.iter().copied()).filter(|&i| program.is_linear(i))
+}
+
 /// The linear equalities, and these inequalities if they are linear, solved.
 pub fn linear_flat(program: &Program, tight: &[usize], facts: &Facts) -> Option<Flat> {
-    let held = program.equalities().into_iter().chain(tight.iter().copied()).filter(|&i| program.is_linear(i));
+    let held = linear_among(program, tight);
     Flat::of(&held.map(|i| program.constraints[i].form.clone()).collect::<Vec<_>>(), program.variables(), facts)
 }
 
@@ -228,6 +235,15 @@ pub fn face_flat(program: &Program, face: &[Equation], also: &[usize], facts: &F
     Flat::of(&held.chain(face.iter().map(Equation::form)).collect::<Vec<_>>(), program.variables(), facts)
 }
 
+/// Whether a semidefinite rational Hessian is definite along the linear equalities and `tight` inequalities.
+///
+/// It is when no direction is both in its null space and orthogonal to their normals.
+fn is_definite_along(program: &Program, hessian: &[Vec<Form>], tight: &[usize]) -> Option<bool> {
+    let normal = |i: usize| program.constraints[i].form.gradient(program.variables());
+    let normals: Vec<Vec<Form>> = linear_among(program, tight).map(normal).collect();
+    Some(rank(rational(normals.iter().chain(hessian))?)? == hessian.len())
+}
+
 /// Whether a point proved optimal by convexity is the only optimiser.
 ///
 /// `pinned` are positive weights whose combination of inequalities is zero on the optimal face, so each is tight there.
@@ -251,8 +267,13 @@ pub fn is_unique(
         let strict = |flat: Flat| {
             Some(flat.free.is_empty() || convex(&flat.restrict(&function)?, &flat.free, &flat.facts)?.strict)
         };
-        let everywhere = convex(&function, program.variables(), &region).is_some_and(|convex| convex.strict);
-        return Some(everywhere || strict(linear_flat(program, &binding(program, point, facts), &region)?)?);
+        let everywhere = convex(&function, program.variables(), &region);
+        if everywhere.as_ref().is_some_and(|convex| convex.strict) {
+            return Some(true);
+        }
+        let tight = binding(program, point, facts);
+        let by_rank = everywhere.and_then(|convex| is_definite_along(program, &convex.hessian, &tight));
+        return by_rank.or_else(|| strict(linear_flat(program, &tight, &region)?));
     }
     let face = optimal_face(program, point, facts)?;
     let weighted = |(i, weight): &(usize, Form)| {

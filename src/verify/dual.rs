@@ -222,12 +222,10 @@ pub fn relaxation(program: &Program) -> Option<Problem> {
 
 /// Whether the point minimises the Lagrangian over the whole domain, so that its multipliers close the gap.
 pub fn is_saddle(program: &Program, point: &Point, facts: &Facts) -> bool {
+    // Linear constraints add nothing to the objective's Hessian.
+    let proof = if program.is_quadratic() { Optimality::Convex } else { Optimality::Lagrangian };
     let convexity = |region: Facts| {
-        convex(
-            &key_function(program, program.sense, &Optimality::Lagrangian, point, &region)?,
-            program.variables(),
-            &region,
-        )
+        convex(&key_function(program, program.sense, &proof, point, &region)?, program.variables(), &region)
     };
     has_multipliers(program, point) && convex_region(program, facts, false).and_then(convexity).is_some()
 }
