@@ -94,6 +94,7 @@ fn parameters() {
 #[test]
 fn a_formula_is_claimed_only_where_it_is_real() {
     expect(&[
+        ("parameters c; max ln(x) - cx", "c > 0: optimal -(1 + ln(c)) at 1; c < 0: unbounded; c = 0: unbounded"),
         (
             "parameters c; min cx - y st x^2 + y^2 <= c",
             "c > 0: optimal -sqrt(c*(c^2 + 1)) at 1; c = 0: optimal 0 at 1; c < 0: infeasible",
@@ -107,7 +108,10 @@ fn a_formula_is_claimed_only_where_it_is_real() {
 
 #[test]
 fn what_the_fuzzer_found_is_left_open() {
-    expect(&[("min x st y^2 = tan(x)^3", "unproved"), ("min (x - 1)^2 + (y - 1)^(2^z) st z = x^2 + y^2", "unproved")]);
+    expect(&[
+        ("min x st y^2 = tan(x)^3", "unproved"),
+        ("min (x - 1)^2 + (y - 1)^(2^((z - 15)^2)) st z = x^2 + y^2", "unproved"),
+    ]);
 }
 
 #[test]

@@ -60,7 +60,9 @@ impl Facts {
     /// An equivalent condition, without the factors and denominators whose sign is known.
     pub fn simplified(&self, condition: &Condition) -> Condition {
         let factored = condition.form.factored();
+        let is_signed = !matches!(condition.relation, Eq | Ne);
         let powers = factored.monomial.factors().iter().map(|(atom, exponent)| match exponent.integer() {
+            Some(_) if !is_signed => (atom.clone().into(), 1),
             Some(k @ ..0) => (atom.clone().into(), k),
             _ => (Monomial::of(atom.clone(), exponent.clone()).into(), 1),
         });

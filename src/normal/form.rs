@@ -75,12 +75,16 @@ impl Form {
 
     /// Adds up terms, rewriting the powers that an atom's defining equation reduces.
     pub fn from_terms(terms: impl IntoIterator<Item = (Monomial, Rat)>) -> Form {
+        Form::reduced(terms.into_iter().collect())
+    }
+
+    fn reduced(mut sum: Sum) -> Form {
         let excess = |(atom, exponent): &(Atom, Exponent)| {
             let order = atom.order()?;
             let times = (exponent.offset() / Rat::from(order)).floor().to_i64().filter(|times| *times != 0)?;
             Some((atom.clone(), order, times))
         };
-        let (mut sum, mut quotients): (Sum, Vec<Form>) = (terms.into_iter().collect(), Vec::new());
+        let mut quotients: Vec<Form> = Vec::new();
         while sum.terms().iter().any(|(monomial, _)| monomial.factors().iter().any(|power| excess(power).is_some())) {
             let mut reduced = Vec::new();
             for (monomial, coefficient) in sum.terms() {
@@ -347,9 +351,19 @@ fn times(a: &Sum, b: Option<&Sum>) -> Sum {
     }
     budget::spend(6 * a.terms().len() * b.terms().len());
     let terms = a.terms().iter().flat_map(|(m, c)| b.terms().iter().map(move |(n, d)| (m.mul(n), c * d)));
-    let Form(product) = Form::from_terms(terms.clone());
-    // Exponents that are quotients can add up to one that reduces to a denominator. Such a power is left as it is.
-    if product.1.is_none() { Arc::unwrap_or_clone(product).0 } else { terms.collect() }
+    let sum: Sum = terms.clone().collect();
+    // Exponents that are quotients can add up to one that would reduce to a denominator, so that is left as it is.
+    let divides = |(atom, exponent): &(Atom, Exponent)| {
+        let is_sum = atom.order().is_some() && atom.inner().is_some_and(|inner| inner.terms().len() > 1);
+        is_sum && exponent.offset().is_negative()
+    };
+    if sum.terms().iter().any(|(monomial, _)| monomial.factors().iter().any(divides)) {
+        return sum;
+    }
+    match Arc::unwrap_or_clone(Form::reduced(sum).0) {
+        (product, None) => product,
+        _ => terms.collect(),
+    }
 }
 
 impl Form {

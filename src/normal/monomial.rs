@@ -118,10 +118,14 @@ impl Exponent {
     pub(super) fn offset(&self) -> Rat {
         match self {
             Exponent::Number(n) => n.clone(),
-            Exponent::Symbolic(form) => match form.bottom() {
-                Some(bottom) => form.top().coefficient(&bottom.terms()[0].0) / &bottom.terms()[0].1,
-                None => form.top().coefficient(&Monomial::default()),
-            },
+            Exponent::Symbolic(form) => {
+                // Lexicographic order respects products, so the parts of two quotients usually add up too.
+                let below = form.bottom().into_iter().flat_map(|bottom| bottom.terms());
+                match below.max_by(|(a, _), (b, _)| a.0.iter().rev().cmp(b.0.iter().rev())) {
+                    Some((lead, size)) => form.top().coefficient(lead) / size,
+                    None => form.top().coefficient(&Monomial::default()),
+                }
+            }
         }
     }
 }

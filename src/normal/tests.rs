@@ -122,3 +122,15 @@ fn derivatives_match_difference_quotients() {
         assert_close(quotient, if slope.is_nan() { quotient } else { slope }, 1e-3, &expr);
     }
 }
+
+#[test]
+fn a_product_of_powers_keeps_its_value_when_their_exponents_are_quotients() {
+    let exponents =
+        ["y/(y + 1)", "z/(y - z)", "(y - z)/(2y + z)", "1/(1 - z)", "-y*z/(y + z)", "z/(z + 1)", "y^2/(y + z)", "-y"];
+    for (a, b) in exponents.iter().flat_map(|a| exponents.map(|b| (a, b))) {
+        let expr = read_expression(&format!("((x + 1)^({a}) + 1)*((x + 1)^({b}) + x)")).unwrap();
+        let shown = Presenter::default().expanded(&Facts::default().form(&expr).unwrap());
+        let [expected, found] = [&expr, &shown].map(|expr| evaluate(expr, [2.0, 3.0, 0.5]));
+        assert!((found - expected).abs() < 1e-9 * expected.abs(), "{expr}");
+    }
+}

@@ -149,7 +149,7 @@ pub fn signed(program: &Program, sign: &Condition) -> Option<Problem> {
 /// The answers of each regime, with its sign added to their conditions.
 pub fn gathered(parts: &[(Condition, Derivation)]) -> Vec<Answer> {
     let within = |sign: &Condition, answer: &Answer| Answer {
-        when: [std::slice::from_ref(sign), &answer.when].concat(),
+        when: Condition::joined([std::slice::from_ref(sign), &answer.when].concat()),
         ..answer.clone()
     };
     parts.iter().flat_map(|(sign, part)| part.answers.iter().map(move |answer| within(sign, answer))).collect()
