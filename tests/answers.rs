@@ -147,6 +147,18 @@ fn presets_change_signs_as_well_as_letters() {
 }
 
 #[test]
+fn a_case_that_runs_out_of_equations_cites_none() {
+    let markdown = page("min x^2 + y^2 + z^2 st x + y = 2, y + z = 2, x + w*y + z = 4", Format::Markdown);
+    assert!(markdown.contains("every solution here has $f = 8$"), "{markdown}");
+}
+
+#[test]
+fn roots_that_break_one_condition_are_ruled_out_together() {
+    let markdown = page("max 2x + 3y - y^2 st x^2 + 2y <= 7, x >= 0, y >= 1", Format::Markdown);
+    assert!(markdown.contains(r"no tidy closed form. The roots $x \approx -1.6751$ and"), "{markdown}");
+}
+
+#[test]
 fn generated_names_avoid_the_users() {
     let markdown = page("parameters q > 0\nmin L^2 + f^2 + g^2 + lambda^2 st L + f + g + lambda = q", Format::Markdown);
     assert!(markdown.contains(r"\Lambda = F + \nu h"), "{markdown}");
