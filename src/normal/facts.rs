@@ -270,8 +270,7 @@ impl Facts {
         let mut best = Some(self.termwise(form, 0)).filter(|signs| signs.is(Ge)).unwrap_or(Signs::ANY);
         let terms = Facts::grouped(form);
         let doubtful = terms.iter().find(|(m, c)| !(self.of_monomial(m, 0) * self.sign_at(c, 0)).is(Ge));
-        let Some((monomial, coefficient)) =
-            doubtful.or(terms.iter().next()).filter(|_| depth > 0 && !best.is_decided())
+        let Some((monomial, coefficient)) = doubtful.or(terms.first()).filter(|_| depth > 0 && !best.is_decided())
         else {
             return best;
         };
