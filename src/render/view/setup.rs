@@ -232,11 +232,12 @@ impl View<'_> {
         let function = maths.symbol(if program.constraints.is_empty() { &names.objective } else { &names.lagrangian });
         let stationary = |(variable, expected): (&Symbol, &Form)| {
             let (left, right) = (self.slopes(&own, variable), self.slopes(&added, variable));
-            assert!(
-                left.iter().chain(&right).map(|(_, form)| form.clone()).sum::<Form>() == *expected,
-                "the terms add up to the derivative"
-            );
-            let [left, right] = [left, right].map(|terms| Expr::sum(terms.into_iter().map(|(expr, _)| expr)));
+            // One quotient of radicals can have two forms. If the terms are not seen to add up, the whole is shown.
+            let [left, right] = match left.iter().chain(&right).map(|(_, form)| form.clone()).sum::<Form>() == *expected
+            {
+                true => [left, right].map(|terms| Expr::sum(terms.into_iter().map(|(expr, _)| expr))),
+                false => [maths.presenter.expanded(expected), 0.into()],
+            };
             if gradient_style && !program.constraints.is_empty() {
                 return maths.compare(&left, Relation::Eq, &Expr::from(0).minus(&right));
             }
