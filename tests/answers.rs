@@ -33,6 +33,7 @@ fn linear_and_quadratic() {
         ("max x + y st x + y <= 2, x <= 1, y <= 1, x, y >= 0", "optimal 2 at 1"),
         ("max x st x <= 1, x + y <= 1, x - y <= 1", "optimal 1 at 1"),
         ("min (x - y)^2", "optimal 0 on a set"),
+        ("min xy st x = 0", "optimal 0 on a set"),
         ("min x st x + y = 1, 2x + 2y = 3", "infeasible"),
         ("min x^2 - y^2 st x, y >= 0", "unbounded"),
         ("extremize x^2 + 2y^2 + 3z^2 st x + y + z = 1, x - y + 2z = 2", "optimal 33/23 at 1; unbounded"),
@@ -72,8 +73,7 @@ fn transcendental() {
         ("min |x - 1| + |y - 2| st x + y = 1", "optimal 2 on a set"),
         ("extremize 3sin(x) + 4cos(x) st 0 <= x <= 2pi", "optimal -5 at 1; optimal 5 at 1"),
         ("max sin(x) sin(y) sin(z) st x + y + z = pi, x, y, z > 0", "optimal 3*sqrt(3)/8 at 1"),
-        // Infeasible, though no weighted sum of the constraints shows it: no other verdict may be claimed.
-        ("min sqrt(x) y st x >= 0, y > 0, y + xy < 0", "unproved"),
+        ("min sqrt(x) y st x >= 0, y > 0, y + xy < 0", "infeasible"),
         ("min x^2 + exp(x)", "unproved"),
     ]);
 }
@@ -89,6 +89,37 @@ fn parameters() {
         ("parameters p, q, m > 0; max xy st px + qy = m", "optimal m^2/(4*p*q) at 1"),
         ("parameters c; min x^2 st x >= 1, x <= c", "c >= 1: optimal 1 at 1; c < 1: infeasible"),
     ]);
+}
+
+#[test]
+fn a_formula_is_claimed_only_where_it_is_real() {
+    expect(&[
+        ("parameters c; max ln(x) - cx", "c > 0: optimal -(1 + ln(c)) at 1; c < 0: unbounded; c = 0: unbounded"),
+        (
+            "parameters c; min cx - y st x^2 + y^2 <= c",
+            "c > 0: optimal -sqrt(c*(c^2 + 1)) at 1; c = 0: optimal 0 at 1; c < 0: infeasible",
+        ),
+        (
+            "parameters c; max cx st x^2 + y^2 = c",
+            "c > 0: optimal c^(3/2) at 1; c < 0: infeasible; c = 0: optimal 0 at 1",
+        ),
+    ]);
+}
+
+#[test]
+fn what_the_fuzzer_found_is_left_open() {
+    expect(&[
+        ("min x st y^2 = tan(x)^3", "unproved"),
+        ("min (x - 1)^2 + (y - 1)^(2^((z - 15)^2)) st z = x^2 + y^2", "unproved"),
+    ]);
+}
+
+#[test]
+fn candidates_are_compared_through_one_another() {
+    expect(&[(
+        "parameters c < -2; m > 0; max cx + 2x - y st x^2 + y^2 = m, x, y >= 0",
+        "c < -3: optimal -sqrt(m) at 1; c >= -3: optimal (c + 2)*sqrt(m) on a set",
+    )]);
 }
 
 #[test]
@@ -113,6 +144,18 @@ fn presets_change_signs_as_well_as_letters() {
     let presets = ["default", "boyd", "nocedal", "calculus", "economics", "ml"];
     assert_eq!(presets.map(|preset| multiplier("min x^2 + y^2", preset)), ["-2", "-2", "2", "2", "2", "-2"]);
     assert_eq!(presets.map(|preset| multiplier("max xy", preset)), ["1", "1", "-1", "1", "1", "1"]);
+}
+
+#[test]
+fn a_case_that_runs_out_of_equations_cites_none() {
+    let markdown = page("min x^2 + y^2 + z^2 st x + y = 2, y + z = 2, x + w*y + z = 4", Format::Markdown);
+    assert!(markdown.contains("every solution here has $f = 8$"), "{markdown}");
+}
+
+#[test]
+fn roots_that_break_one_condition_are_ruled_out_together() {
+    let markdown = page("max 2x + 3y - y^2 st x^2 + 2y <= 7, x >= 0, y >= 1", Format::Markdown);
+    assert!(markdown.contains(r"no tidy closed form. The roots $x \approx -1.6751$ and"), "{markdown}");
 }
 
 #[test]

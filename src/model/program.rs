@@ -78,7 +78,7 @@ fn refusal(span: &Span, fault: Fault) -> InputError {
         Fault::TooLarge => InputError::new(
             span,
             "this is too large to expand",
-            "the limits are 20,000 terms, degree 10,000 and numbers of 30,000 digits",
+            "the limits are 20,000 terms, degree 10,000, numbers of 30,000 digits and functions 5 deep",
         ),
     }
 }
@@ -94,7 +94,10 @@ impl Program {
         let given = Facts::default().with(&assumptions);
         // Contradictory facts would prove anything. The problem is then infeasible, which is shown without them.
         let facts = Some(given.with(&domain)).filter(|facts| !facts.are_contradictory()).unwrap_or(given.clone());
-        let form = |expr, span| facts.form(expr).map_err(|fault| refusal(span, fault));
+        let form = |expr, span| {
+            let workable = |form: Form| form.has_small_derivatives().then_some(form).ok_or(Fault::TooLarge);
+            facts.form(expr).and_then(workable).map_err(|fault| refusal(span, fault))
+        };
         let priced = matches!(notation.style, Style::Price | Style::Gradient);
         let sense = if problem.goals.len() > 1 && priced { Goal::Maximize } else { problem.goals[0] };
         let mut constraints = Vec::new();
@@ -276,6 +279,15 @@ impl Program {
     }
 }
 
+/// Whether an expression may be undefined somewhere.
+fn restricts(expr: &Expr) -> bool {
+    expr.any(&mut |e| match e {
+        Expr::Quotient(_, divisor) => !matches!(**divisor, Expr::Integer(_)),
+        Expr::Power(_, exponent) => !matches!(&**exponent, Expr::Integer(k) if !k.is_negative()),
+        _ => matches!(e, Expr::Call(..)),
+    })
+}
+
 /// The conditions on the parameters alone, and those on the variables, without any that the others imply.
 fn assumptions_and_domain(problem: &Problem) -> Result<(Vec<Condition>, Vec<Condition>), InputError> {
     let (mut given, mut assumptions, mut natural) = (Facts::default(), Vec::new(), Vec::new());
@@ -291,8 +303,11 @@ fn assumptions_and_domain(problem: &Problem) -> Result<(Vec<Condition>, Vec<Cond
         given.assume(&assumption);
         assumptions.extend((!assumption.form.is_constant()).then_some(assumption));
     }
-    let restricts = |expr: &Expr| expr.any(&mut |e| matches!(e, Expr::Call(..) | Expr::Quotient(..) | Expr::Power(..)));
-    given.form_and_domain(&problem.objective, &mut natural).map_err(|fault| refusal(&problem.objective_span, fault))?;
+    if restricts(&problem.objective) {
+        given
+            .form_and_domain(&problem.objective, &mut natural)
+            .map_err(|fault| refusal(&problem.objective_span, fault))?;
+    }
     let mut strict = Vec::new();
     for written in
         problem.constraints.iter().filter(|c| c.relation.is_strict() || restricts(&c.left) || restricts(&c.right))

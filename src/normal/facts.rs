@@ -11,6 +11,8 @@ use crate::syntax::{Function, Symbol};
 const DEPTH: u32 = 3;
 /// Longer sums get only the term-by-term rule.
 const MOST_TERMS: usize = 60;
+/// With more facts than this, only the latest are subtracted, and one at a time.
+const MOST_FACTS: usize = 40;
 
 #[derive(Clone, Debug, Default)]
 pub struct Facts {
@@ -58,8 +60,12 @@ impl Facts {
     /// An equivalent condition, without the factors and denominators whose sign is known.
     pub fn simplified(&self, condition: &Condition) -> Condition {
         let factored = condition.form.factored();
-        let powers =
-            factored.monomial.factors().iter().map(|(atom, e)| (Monomial::of(atom.clone(), e.clone()).into(), 1));
+        let is_signed = !matches!(condition.relation, Eq | Ne);
+        let powers = factored.monomial.factors().iter().map(|(atom, exponent)| match exponent.integer() {
+            Some(_) if !is_signed => (atom.clone().into(), 1),
+            Some(k @ ..0) => (atom.clone().into(), k),
+            _ => (Monomial::of(atom.clone(), exponent.clone()).into(), 1),
+        });
         let mut form = Form::from(i64::from(factored.coefficient.signum()));
         for (factor, k) in powers.chain(factored.sums) {
             let factor: Form = factor;
@@ -74,11 +80,8 @@ impl Facts {
 
     /// Adds what each fact says once `symbol` is replaced by its `value`.
     pub fn bind(&mut self, symbol: &Symbol, value: &Form) {
-        let own = self.of_symbol(symbol).relation().map(|relation| Condition::new(symbol.into(), relation));
-        let point = [(symbol.clone(), value.clone())].into();
-        for fact in self.known.iter().filter(|fact| fact.form.mentions(symbol)).cloned().chain(own).collect::<Vec<_>>()
-        {
-            if let Ok(form) = self.substitute(&fact.form, &point) {
+        for fact in self.about(symbol) {
+            if let Ok(form) = self.substitute_one(&fact.form, symbol, value) {
                 self.assume(&Condition::new(form, fact.relation));
             }
         }
@@ -93,6 +96,7 @@ impl Facts {
     /// Whether the facts visibly contradict each other.
     pub fn are_contradictory(&self) -> bool {
         let refuted = |i: usize| {
+            budget::spend(self.known.len());
             let mut others = self.clone();
             let fact = others.known.remove(i);
             others.decide(&fact) == Some(false)
@@ -179,7 +183,7 @@ impl Facts {
                 } else {
                     sample
                 };
-                (!signs.is(Eq)).then_some(sample.powi(exponent.integer()? as i32))
+                (!signs.is(Eq)).then_some(power_of(sample, exponent.integer()?))
             };
             let term = |(monomial, c): &(Monomial, Rat)| {
                 Some(c.to_f64() * monomial.factors().iter().map(power).product::<Option<f64>>()?)
@@ -195,9 +199,7 @@ impl Facts {
     }
 
     fn recorded(&self, form: &Form) -> Signs {
-        let same_shape = |fact: &&Condition| {
-            fact.form.terms().len() == form.terms().len() && fact.form.primitive() == form.primitive()
-        };
+        let same_shape = |fact: &&Condition| fact.form.is_multiple_of(form);
         let implied = |fact: &Condition| {
             Signs::allowed(fact.relation) * Signs::of(fact.form.content().signum() * form.content().signum())
         };
@@ -227,14 +229,24 @@ impl Facts {
         monomial.factors().iter().map(power).fold(Signs::POSITIVE, |a, b| a * b)
     }
 
-    /// Each monomial in the symbols, with its constant coefficient.
-    fn grouped(form: &Form) -> BTreeMap<Monomial, Form> {
-        form.numerator().collect(&mut |_| true).unwrap_or_default()
+    /// Each monomial in the symbols, with its constant coefficient, in ascending order.
+    fn grouped(form: &Form) -> Vec<(Monomial, Form)> {
+        match form.is_in_symbols() {
+            true => form.terms().iter().rev().map(|(monomial, c)| (monomial.clone(), c.clone().into())).collect(),
+            false => form.numerator().collect(&mut |_| true).into_iter().flatten().collect(),
+        }
     }
 
     fn termwise(&self, form: &Form, depth: u32) -> Signs {
-        let term = |(monomial, c): &(Monomial, Form)| self.of_monomial(monomial, depth) * self.sign_at(c, 0);
-        Facts::grouped(form).into_iter().map(|pair| term(&pair)).fold(Signs::ZERO, |a, b| a + b)
+        budget::spend(4 * form.terms().len());
+        if form.is_in_symbols() {
+            return form
+                .terms()
+                .iter()
+                .map(|(monomial, c)| self.of_monomial(monomial, depth) * Signs::of(c.signum()))
+                .sum();
+        }
+        Facts::grouped(form).iter().map(|(monomial, c)| self.of_monomial(monomial, depth) * self.sign_at(c, 0)).sum()
     }
 
     /// Subtracts multiples of the facts until the terms left agree in sign.
@@ -242,10 +254,15 @@ impl Facts {
         if self.known.is_empty() {
             return Signs::ANY;
         }
-        let clearing = form.clearing_monomial();
+        let (clearing, depth) =
+            (form.clearing_monomial(), if self.known.len() > MOST_FACTS { depth.min(1) } else { depth });
         let cleared = form * Form::from(clearing.clone());
         (self.lower_bound(&cleared, depth) & -self.lower_bound(&-&cleared, depth))
             * self.of_monomial(&clearing.recip(), 0)
+    }
+
+    fn latest(&self) -> &[Condition] {
+        &self.known[self.known.len().saturating_sub(MOST_FACTS)..]
     }
 
     /// Positive, non-negative or unknown.
@@ -253,21 +270,22 @@ impl Facts {
         let mut best = Some(self.termwise(form, 0)).filter(|signs| signs.is(Ge)).unwrap_or(Signs::ANY);
         let terms = Facts::grouped(form);
         let doubtful = terms.iter().find(|(m, c)| !(self.of_monomial(m, 0) * self.sign_at(c, 0)).is(Ge));
-        let Some((monomial, coefficient)) =
-            doubtful.or(terms.iter().next()).filter(|_| depth > 0 && !best.is_decided())
+        let Some((monomial, coefficient)) = doubtful.or(terms.first()).filter(|_| depth > 0 && !best.is_decided())
         else {
             return best;
         };
-        for fact in self.known.iter().filter(|fact| fact.relation != Ne && !fact.form.has_denominator()) {
+        for fact in self.latest().iter().filter(|fact| fact.relation != Ne && !fact.form.has_denominator()) {
             for (part, size) in Facts::grouped(&fact.form) {
                 let quotient = monomial.mul(&part.recip());
                 let whole = quotient.factors().iter().all(|(_, e)| e.number().is_some_and(Rat::is_positive));
-                let Some(by) = coefficient.divide(&size).filter(|_| whole && budget::check().is_some()) else {
+                let Some(by) = (whole && budget::check().is_some()).then(|| coefficient.divide(&size)).flatten() else {
                     continue;
                 };
                 let taken = self.of_monomial(&quotient, 0) * self.sign_at(&by, 0) * Signs::allowed(fact.relation);
-                let rest = form - by * Form::from(quotient) * &fact.form;
-                if taken.is(Ge) && !rest.has_denominator() {
+                if taken.is(Ge)
+                    && let rest = form - by * Form::from(quotient) * &fact.form
+                    && !rest.has_denominator()
+                {
                     best = best
                         & Some(self.lower_bound(&rest, depth - 1) + taken)
                             .filter(|signs| signs.is(Ge))
@@ -353,4 +371,10 @@ impl Facts {
             Signs::ANY
         }
     }
+}
+
+/// A whole power by plain multiplication, which unlike `powi` gives the same float on every machine.
+fn power_of(base: f64, exponent: i64) -> f64 {
+    let power = (0..exponent.unsigned_abs().min(400)).fold(1.0, |power, _| power * base);
+    if exponent < 0 { power.recip() } else { power }
 }

@@ -2,6 +2,7 @@
 //!
 //! A form that is zero is zero wherever its expression was defined. One that looks non-zero may still vanish.
 
+use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Add, Mul, Neg, Sub};
 use std::sync::Arc;
@@ -15,8 +16,21 @@ use crate::syntax::Symbol;
 pub type Sum = Sparse<Monomial>;
 
 /// A numerator, and a primitive denominator of several terms. Single-term denominators are negative exponents.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Form(Arc<(Sum, Option<Sum>)>);
+
+impl Ord for Form {
+    /// Atoms share what they hold, so most comparisons of nested forms end at once.
+    fn cmp(&self, other: &Form) -> Ordering {
+        if Arc::ptr_eq(&self.0, &other.0) { Ordering::Equal } else { self.0.cmp(&other.0) }
+    }
+}
+
+impl PartialOrd for Form {
+    fn partial_cmp(&self, other: &Form) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
 
 impl From<Sum> for Form {
     fn from(sum: Sum) -> Form {
@@ -61,12 +75,16 @@ impl Form {
 
     /// Adds up terms, rewriting the powers that an atom's defining equation reduces.
     pub fn from_terms(terms: impl IntoIterator<Item = (Monomial, Rat)>) -> Form {
+        Form::reduced(terms.into_iter().collect())
+    }
+
+    fn reduced(mut sum: Sum) -> Form {
         let excess = |(atom, exponent): &(Atom, Exponent)| {
             let order = atom.order()?;
             let times = (exponent.offset() / Rat::from(order)).floor().to_i64().filter(|times| *times != 0)?;
             Some((atom.clone(), order, times))
         };
-        let (mut sum, mut quotients): (Sum, Vec<Form>) = (terms.into_iter().collect(), Vec::new());
+        let mut quotients: Vec<Form> = Vec::new();
         while sum.terms().iter().any(|(monomial, _)| monomial.factors().iter().any(|power| excess(power).is_some())) {
             let mut reduced = Vec::new();
             for (monomial, coefficient) in sum.terms() {
@@ -163,6 +181,11 @@ impl Form {
         self.any_symbol(&mut |s| symbols.contains(s))
     }
 
+    /// Whether every atom is a symbol, so that the coefficients are rational.
+    pub(super) fn is_in_symbols(&self) -> bool {
+        self.powers().all(|(atom, _)| matches!(atom, Atom::Symbol(_)))
+    }
+
     pub fn is_constant(&self) -> bool {
         !self.any_symbol(&mut |_| true)
     }
@@ -188,7 +211,7 @@ impl Form {
 
     /// The coefficient of each monomial in the symbols that pass `test`, unless they are in the denominator.
     pub fn collect(&self, test: &mut dyn FnMut(&Symbol) -> bool) -> Option<BTreeMap<Monomial, Form>> {
-        (!self.denominator().any_symbol(test)).then_some(())?;
+        (!self.has_denominator() || !self.denominator().any_symbol(test)).then_some(())?;
         let mut groups: BTreeMap<Monomial, Vec<(Monomial, Rat)>> = BTreeMap::new();
         for (monomial, coefficient) in self.terms() {
             let (chosen, others) = monomial.split(test);
@@ -211,9 +234,10 @@ impl Form {
 
     /// The total degree as a polynomial in `symbols`.
     pub fn degree_in(&self, symbols: &[Symbol]) -> Option<i64> {
-        (!self.denominator().mentions_any(symbols)).then_some(())?;
-        let degree = |(monomial, _): &(Monomial, Rat)| monomial.split(&mut |s| symbols.contains(s)).0.degree();
-        self.terms().iter().try_fold(0, |most, term| Some(most.max(degree(term)?)))
+        (!self.has_denominator() || !self.denominator().mentions_any(symbols)).then_some(())?;
+        self.terms()
+            .iter()
+            .try_fold(0, |most, (monomial, _)| Some(most.max(monomial.degree_in(&mut |s| symbols.contains(s))?)))
     }
 
     pub fn is_linear_in(&self, symbols: &[Symbol]) -> bool {
@@ -231,6 +255,13 @@ impl Form {
 
     pub fn primitive(&self) -> Form {
         if self.is_zero() { self.clone() } else { self.scale(&self.content().recip()) }
+    }
+
+    /// Whether the two forms differ by a non-zero rational factor.
+    pub fn is_multiple_of(&self, other: &Form) -> bool {
+        let (mine, theirs) = (self.terms(), other.terms());
+        (mine.len(), self.bottom()) == (theirs.len(), other.bottom())
+            && mine.iter().zip(theirs).all(|((m, c), (n, d))| m == n && c * &theirs[0].1 == d * &mine[0].1)
     }
 
     /// `None` for zero.
@@ -310,7 +341,7 @@ impl Form {
     }
 }
 
-/// The product of two sums. Reducing its powers brings no denominator, because atoms hold none.
+/// The product of two sums.
 fn times(a: &Sum, b: Option<&Sum>) -> Sum {
     let Some(b) = b else { return a.clone() };
     // Long fractions are multiplied as integers, which saves a gcd for each pair of terms.
@@ -320,9 +351,19 @@ fn times(a: &Sum, b: Option<&Sum>) -> Sum {
     }
     budget::spend(6 * a.terms().len() * b.terms().len());
     let terms = a.terms().iter().flat_map(|(m, c)| b.terms().iter().map(move |(n, d)| (m.mul(n), c * d)));
-    let Form(product) = Form::from_terms(terms);
-    debug_assert!(product.1.is_none());
-    Arc::unwrap_or_clone(product).0
+    let sum: Sum = terms.clone().collect();
+    // Exponents that are quotients can add up to one that would reduce to a denominator, so that is left as it is.
+    let divides = |(atom, exponent): &(Atom, Exponent)| {
+        let is_sum = atom.order().is_some() && atom.inner().is_some_and(|inner| inner.terms().len() > 1);
+        is_sum && exponent.offset().is_negative()
+    };
+    if sum.terms().iter().any(|(monomial, _)| monomial.factors().iter().any(divides)) {
+        return sum;
+    }
+    match Arc::unwrap_or_clone(Form::reduced(sum).0) {
+        (product, None) => product,
+        _ => terms.collect(),
+    }
 }
 
 impl Form {

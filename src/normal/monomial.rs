@@ -118,12 +118,24 @@ impl Exponent {
     pub(super) fn offset(&self) -> Rat {
         match self {
             Exponent::Number(n) => n.clone(),
-            Exponent::Symbolic(form) => match form.bottom() {
-                Some(bottom) => form.top().coefficient(&bottom.terms()[0].0) / &bottom.terms()[0].1,
-                None => form.top().coefficient(&Monomial::default()),
-            },
+            Exponent::Symbolic(form) => {
+                // Lexicographic order respects products, so the parts of two quotients usually add up too.
+                let below = form.bottom().into_iter().flat_map(|bottom| bottom.terms());
+                match below.max_by(|(a, _), (b, _)| a.0.iter().rev().cmp(b.0.iter().rev())) {
+                    Some((lead, size)) => form.top().coefficient(lead) / size,
+                    None => form.top().coefficient(&Monomial::default()),
+                }
+            }
         }
     }
+}
+
+fn has_symbol((atom, exponent): &(Atom, Exponent), test: &mut dyn FnMut(&Symbol) -> bool) -> bool {
+    atom.any_symbol(test) || matches!(exponent, Exponent::Symbolic(e) if e.any_symbol(test))
+}
+
+fn whole_degree((atom, exponent): &(Atom, Exponent)) -> Option<i64> {
+    exponent.integer().filter(|k| *k > 0 && matches!(atom, Atom::Symbol(_)))
 }
 
 /// Powers of distinct atoms in ascending order, none with exponent zero.
@@ -170,11 +182,13 @@ impl Monomial {
         self.raised(&(-1).into())
     }
 
+    pub fn any_symbol(&self, test: &mut dyn FnMut(&Symbol) -> bool) -> bool {
+        self.0.iter().any(|power| has_symbol(power, test))
+    }
+
     /// The factors that mention a symbol passing `test`, and the others.
     pub fn split(&self, test: &mut dyn FnMut(&Symbol) -> bool) -> (Monomial, Monomial) {
-        self.partition(|(atom, exponent)| {
-            atom.any_symbol(test) || matches!(exponent, Exponent::Symbolic(e) if e.any_symbol(test))
-        })
+        self.partition(|power| has_symbol(power, test))
     }
 
     pub fn partition(&self, test: impl FnMut(&(Atom, Exponent)) -> bool) -> (Monomial, Monomial) {
@@ -202,9 +216,11 @@ impl Monomial {
 
     /// The total degree, if this is a product of whole powers of symbols.
     pub fn degree(&self) -> Option<i64> {
-        self.0
-            .iter()
-            .map(|(atom, exponent)| exponent.integer().filter(|k| *k > 0 && matches!(atom, Atom::Symbol(_))))
-            .sum()
+        self.0.iter().map(whole_degree).sum()
+    }
+
+    /// The total degree in the symbols that pass `test`, if it has whole powers of them and holds them nowhere else.
+    pub fn degree_in(&self, test: &mut dyn FnMut(&Symbol) -> bool) -> Option<i64> {
+        self.0.iter().filter(|power| has_symbol(power, test)).map(whole_degree).sum()
     }
 }

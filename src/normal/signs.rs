@@ -48,11 +48,15 @@ impl Signs {
         self.0.count_ones() <= 1
     }
 
+    /// The union of `result` over each pair of members.
     fn combine(self, other: Signs, result: impl Fn(i32, i32) -> Signs) -> Signs {
-        let members = |signs: Signs| (-1..=1).filter(move |&sign| signs & Signs::of(sign) != Signs::NONE);
-        members(self)
-            .flat_map(|a| members(other).map(move |b| (a, b)))
-            .fold(Signs::NONE, |all, (a, b)| all | result(a, b))
+        let mut all = Signs::NONE;
+        for (a, b) in [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 0), (0, 1), (1, -1), (1, 0), (1, 1)] {
+            if self & Signs::of(a) != Signs::NONE && other & Signs::of(b) != Signs::NONE {
+                all = all | result(a, b);
+            }
+        }
+        all
     }
 
     /// The signs of a whole power, where it is defined.
@@ -80,6 +84,13 @@ impl Add for Signs {
     type Output = Signs;
     fn add(self, other: Signs) -> Signs {
         self.combine(other, |a, b| if a * b < 0 { Signs::ANY } else { Signs::of(a + b) })
+    }
+}
+
+impl std::iter::Sum for Signs {
+    fn sum<I: Iterator<Item = Signs>>(mut terms: I) -> Signs {
+        let add = |sum: Signs, term| Some(sum + term).filter(|sum| *sum != Signs::ANY);
+        terms.try_fold(Signs::ZERO, add).unwrap_or(Signs::ANY)
     }
 }
 
@@ -111,6 +122,26 @@ impl Condition {
             Relation::Le | Relation::Lt => Condition { form: -form, relation: relation.reversed() },
             _ => Condition { form, relation },
         }
+    }
+
+    /// The same conditions, with those on one form joined: u ≥ 0 and u ≠ 0 become u > 0.
+    pub fn joined(conditions: impl IntoIterator<Item = Condition>) -> Vec<Condition> {
+        let mut joined: Vec<Condition> = Vec::new();
+        for condition in conditions {
+            let meet = |(k, earlier): (usize, &Condition)| {
+                let turn = Signs::of(earlier.form.content().signum() * condition.form.content().signum());
+                let signs = Signs::allowed(earlier.relation) & (Signs::allowed(condition.relation) * turn);
+                let relation = signs
+                    .relation()
+                    .filter(|_| signs != Signs::NONE && earlier.form.is_multiple_of(&condition.form))?;
+                Some((k, Condition::new(earlier.form.clone(), relation)))
+            };
+            match joined.iter().enumerate().find_map(meet) {
+                Some((k, both)) => joined[k] = both,
+                None => joined.push(condition),
+            }
+        }
+        joined
     }
 
     pub fn negated(&self) -> Condition {

@@ -1,5 +1,7 @@
 //! Certificates that linear programming finds: emptiness, interior points, multipliers and optimal faces.
 
+use std::collections::BTreeSet;
+
 use super::quadratic::{Solved, minimise};
 use crate::model::{Equation, Extent, Program, Test};
 use crate::normal::{Condition, Facts, Form, Point};
@@ -35,22 +37,26 @@ fn usable_tests(program: &Program) -> Vec<Test> {
 /// Weights that combine the constraints into a contradiction, given the conditions `when` on the parameters.
 pub fn farkas(program: &Program, when: &[Condition]) -> Option<Vec<(Test, Form)>> {
     let (tests, facts) = (usable_tests(program), program.given.with(when));
-    let mut conditions: Vec<Condition> = tests.iter().map(|test| program.condition(*test)).collect();
-    let monomials: std::collections::BTreeSet<Form> =
-        conditions.iter().flat_map(|c| c.form.terms()).map(|(m, _)| m.clone().into()).collect();
-    let signed = monomials
-        .into_iter()
-        .filter(|m| !m.is_constant())
-        .filter_map(|m| Some(Condition::new(m.clone(), facts.sign(&m).relation()?)));
-    conditions.extend(
-        signed
-            .chain(program.assumptions.iter().chain(when).cloned())
-            .filter(|c| c.relation != Relation::Ne && !c.form.has_denominator()),
-    );
-    let (Solved::Infeasible(weights) | Solved::Optimal { weights, .. }) = widest(program, &conditions)? else {
-        return None;
+    let rows: Vec<Condition> = tests.iter().map(|test| program.condition(*test)).collect();
+    let monomials: BTreeSet<Form> = rows.iter().flat_map(|c| c.form.terms()).map(|(m, _)| m.clone().into()).collect();
+    let signed = |facts: &Facts| {
+        let sign = |m: &Form| Some(Condition::new(m.clone(), facts.sign(m).relation()?));
+        monomials.iter().filter(|m| !m.is_constant()).filter_map(sign).collect::<Vec<_>>()
     };
-    certificate(program, &tests, &weights, &facts)
+    let attempt = |signs: &[Condition]| {
+        let known = signs.iter().chain(&program.assumptions).chain(when);
+        let conditions = rows.iter().chain(known.filter(|c| c.relation != Relation::Ne && !c.form.has_denominator()));
+        match widest(program, &conditions.cloned().collect::<Vec<_>>())? {
+            Solved::Infeasible(weights) | Solved::Optimal { weights, .. } => {
+                certificate(program, &tests, &weights, &facts)
+            }
+            Solved::Unbounded(_) => None,
+        }
+    };
+    // The signs of the variables settle those of more products, but make a longer proof.
+    let (plain, mut products) = (signed(&facts), signed(&facts.with(&answers::sign_constraints(program))));
+    products.retain(|sign| plain.contains(sign) || sign.form.primitive().as_symbol().is_none());
+    attempt(&plain).or_else(|| (products != plain).then(|| attempt(&products))?)
 }
 
 /// The non-zero weights as coprime integers, if they are a contradiction.
@@ -119,7 +125,7 @@ pub fn priced(program: &Program, goal: Goal, point: &Point, facts: &Facts) -> Op
 }
 
 /// For a convex QP with an optimal KKT point: other optimisers, or the proof that there are none.
-pub fn explore_face(program: &Program, point: &Point, facts: &Facts) -> Option<(Vec<Point>, Extent)> {
+pub fn explore_face(program: &Program, goal: Goal, point: &Point, facts: &Facts) -> Option<(Vec<Point>, Extent)> {
     let face: Vec<Equation> = optimal_face(program, point, facts)?;
     let mut conditions: Vec<Condition> =
         (0..program.constraints.len()).map(|i| program.condition(Test::Constraint(i))).collect();
@@ -159,6 +165,11 @@ pub fn explore_face(program: &Program, point: &Point, facts: &Facts) -> Option<(
     others.dedup();
     let multipliers =
         point.iter().filter(|(symbol, _)| !place.contains_key(symbol)).map(|(s, v)| (s.clone(), v.clone()));
-    others.iter_mut().for_each(|other| other.extend(multipliers.clone()));
+    // The multipliers are the same at every optimiser, unless the objective is convex only along the equalities.
+    let with_multipliers = |other: Point| {
+        let same: Point = other.clone().into_iter().chain(multipliers.clone()).collect();
+        if is_kkt(program, goal, &same, facts) { same } else { priced(program, goal, &other, facts).unwrap_or(other) }
+    };
+    let others = others.into_iter().map(with_multipliers).collect();
     Some((others, Extent::Sets(vec![face])))
 }

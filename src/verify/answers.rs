@@ -65,15 +65,26 @@ pub fn stays_beyond(program: &Program, goal: Goal, relation: Relation, bound: &F
         || Flat::of(&equalities, program.variables(), &facts).and_then(on_equalities) == Some(true)
 }
 
-/// The combination of a Farkas certificate, if it is contradictory.
-pub fn farkas(program: &Program, weights: &[(Test, Form)], facts: &Facts) -> Option<Form> {
+/// The constraints that give the sign of one variable.
+pub fn sign_constraints(program: &Program) -> Vec<Condition> {
+    let is_sign =
+        |c: &Condition| c.form.primitive().as_symbol().is_some_and(|symbol| program.variables().contains(symbol));
+    program.feasibility().map(|test| program.condition(test)).filter(is_sign).collect()
+}
+
+/// The combination of a Farkas certificate, if it is contradictory, and the signs of variables that it needs for that.
+pub fn farkas(program: &Program, weights: &[(Test, Form)], facts: &Facts) -> Option<(Form, Vec<Condition>)> {
     let (mut sum, mut promised) = (Form::from(0), Signs::ZERO);
     for (test, weight) in weights {
         let Condition { form, relation } =
             program.feasibility().any(|t| t == *test).then(|| program.condition(*test))?;
         (sum, promised) = (sum + weight * form, promised + facts.sign(weight) * Signs::allowed(relation));
     }
-    (promised & facts.sign(&sum) == Signs::NONE).then_some(sum)
+    let mut signs = sign_constraints(program);
+    signs.retain(|sign| sum.mentions_any(&Vec::from_iter(sign.form.symbols())));
+    let needed =
+        [Vec::new(), signs].into_iter().find(|signs| promised & facts.with(signs).sign(&sum) == Signs::NONE)?;
+    Some((sum, needed))
 }
 
 /// Whether a KKT point is a global optimum by one of the sufficiency theorems.
@@ -156,10 +167,19 @@ impl Claimed<'_> {
 
     /// Whether every candidate's value stands in `relation` to `value`, counting worse as greater.
     fn candidates_are(&self, relation: Relation, value: &Form) -> Option<bool> {
-        let (search, stands) =
-            (self.search()?, |other: &Form| shortfall(self.goal, other, value, &self.facts).is(relation));
-        let kept = search.kept().into_iter().all(|(_, other, when)| stands(other) || is_excluded(when, &self.facts));
-        Some(kept && search.leaves().into_iter().flat_map(End::levels).all(stands))
+        let (search, facts) = (self.search()?, &self.facts);
+        let kept = search.kept();
+        let stands = |other: &Form| shortfall(self.goal, other, value, facts).is(relation);
+        let (mut settled, mut open): (Vec<_>, Vec<_>) = kept.iter().partition(|(_, other, _)| stands(other));
+        open.retain(|(_, _, when)| !is_excluded(when, facts));
+        // With parameters, a value may be known only to be no better than that of another candidate.
+        while let Some(k) = open.iter().position(|(_, other, _)| {
+            let exists = |when: &[Condition]| when.iter().all(|c| facts.proves(c));
+            settled.iter().any(|(_, between, when)| exists(when) && shortfall(self.goal, other, between, facts).is(Ge))
+        }) {
+            settled.push(open.remove(k));
+        }
+        Some(open.is_empty() && search.leaves().into_iter().flat_map(End::levels).all(stands))
     }
 
     fn holds(&self, outcome: &Outcome) -> Option<bool> {

@@ -90,6 +90,7 @@ impl View<'_> {
             let is_small = program.problem.parameters.is_empty() && program.constraints.len() <= MOST_COMPARED;
             let (priced, free): (Vec<usize>, Vec<usize>) =
                 (0..program.constraints.len()).partition(|&i| !self.rate(i, point).is_zero());
+            let shown = self.multipliers();
             steps.push(step(
                 "sensitivity",
                 "prices",
@@ -98,8 +99,8 @@ impl View<'_> {
                     "level": maths.symbol(&program.names.level),
                     "value_name": maths.symbol(&program.names.value),
                     "prices": priced.into_iter().map(price).collect::<Vec<_>>(),
-                    "free": free.iter().filter(|&&i| self.multipliers().contains(&program.constraints[i].multiplier)).count(),
                     "degenerate": is_small && active(program, point).len() > 1 && !is_regular(program, point),
+                    "free": free.iter().filter(|&&i| shown.contains(&program.constraints[i].multiplier)).count(),
                     "nudge": sensitivity.nudge.as_ref().and_then(|nudge| self.nudge(nudge, point, value)),
                 }),
             ));
