@@ -50,3 +50,11 @@ fn the_page_of_a_dense_qp_grows_with_its_matrix() {
     };
     assert!(length(24) < 5 * length(12));
 }
+
+#[test]
+fn many_dense_equations_are_compared_by_elimination() {
+    let row =
+        |k: usize| series(13, " + ", |j| format!("{}x{j}", 1 + (k * k * j + j * j * j * k + j / k) % 11)) + " = 1";
+    let source = format!("min {}\n{}", series(13, " + ", |j| format!("x{j}^2")), series(12, "\n", row));
+    assert!(page(&source, Format::Markdown).contains("shadow prices"));
+}

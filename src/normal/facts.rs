@@ -238,7 +238,10 @@ impl Facts {
     }
 
     fn termwise(&self, form: &Form, depth: u32) -> Signs {
-        budget::spend(4 * form.terms().len());
+        // A term of a few factors costs the same as any other; a long one costs more, here and in the arithmetic on it.
+        budget::spend(
+            form.terms().iter().map(|(monomial, _)| 4 + 16 * monomial.factors().len().saturating_sub(6)).sum(),
+        );
         if form.is_in_symbols() {
             return form
                 .terms()

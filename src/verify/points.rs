@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use super::convex::semidefinite;
 use crate::model::{Candidate, Program, System, Test, Verdict};
-use crate::normal::{Condition, Facts, Form, Limit, Point, Signs, determinant};
+use crate::normal::{Condition, Facts, Form, Limit, Point, Signs};
 use crate::syntax::{Goal, Relation, Symbol};
 
 /// The condition of `test` at a point.
@@ -42,8 +43,7 @@ pub fn are_independent(program: &Program, constraints: &[usize], point: &Point) 
     let rows: Option<Vec<Vec<Form>>> = constraints.iter().map(gradient).map(at_point).collect();
     let dot = |a: &[Form], b: &[Form]| a.iter().zip(b).map(|(x, y)| x * y).sum();
     let gram = |rows: Vec<Vec<Form>>| Vec::from_iter(rows.iter().map(|a| rows.iter().map(|b| dot(a, b)).collect()));
-    constraints.is_empty()
-        || rows.and_then(|rows| determinant(&gram(rows))).is_some_and(|volume| program.given.is_nonzero(&volume))
+    rows.and_then(|rows| semidefinite(&gram(rows), &program.given)) == Some(true)
 }
 
 /// Whether the active constraints are known, and have independent gradients, which makes the multipliers unique.
