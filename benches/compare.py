@@ -4,6 +4,7 @@ tangency writes its Markdown solution. Giac prints the optimal value, and SymPy 
 Problems with data or with sums are left out, since neither has a command for them. It needs `giac` and SymPy.
 """
 
+import contextlib
 import json
 import re
 import subprocess
@@ -29,7 +30,7 @@ def relations(claims: list[dict[str, str]]) -> list[tuple[str, str, str]]:
 
 
 def giac(problem: dict[str, Any], variables: list[str]) -> str:
-    # Giac takes no strict inequality in a constraint, and reserves some letters.
+    # Giac takes no strict inequality in a constraint.
     constraints = [f"{a}{op if op.endswith('=') else op + '='}{b}" for a, op, b in relations(problem["constraints"])]
     assumed = "".join(f"assume({a}{op}{b},additionally):;" for a, op, b in relations(problem["assumptions"]))
     arguments = f"{problem['objective']},[{','.join(constraints)}],[{','.join(variables)}]"
@@ -51,9 +52,10 @@ def sympy(problem: dict[str, Any], variables: list[str]) -> str:
 
 
 def main() -> None:
-    binary = sys.argv[1]
+    binary = Path(sys.argv[1]).resolve()
     times: dict[str, list[float]] = {"tangency": [], "Giac": [], "SymPy": []}
-    with tempfile.TemporaryDirectory() as folder:
+    # Giac leaves a file in the current folder.
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         script = Path(folder) / "problem"
         for path in gallery():
             steps = json.loads(subprocess.check_output([binary, "solve", path, "--format", "json"]))["steps"]
@@ -62,7 +64,7 @@ def main() -> None:
             variables = steps[-1]["variables"].strip("()").split(", ")
             times["tangency"].append(milliseconds([binary, "solve", path], ROUNDS))
             script.write_text(giac(steps[0], variables))
-            times["Giac"].append(milliseconds(["giac", script], ROUNDS, folder=Path(folder), may_fail=True))
+            times["Giac"].append(milliseconds(["giac", script], ROUNDS, may_fail=True))
             script.write_text(sympy(steps[0], variables))
             times["SymPy"].append(milliseconds([sys.executable, script], 1, may_fail=True))
             print(f"{path.stem:22}", *(f"{name} {taken[-1]:8.1f} ms " for name, taken in times.items()), flush=True)

@@ -2,17 +2,17 @@
 
 import math
 import os
+import shutil
+import signal
 import statistics
-import subprocess
 import sys
-import threading
 import time
 from collections.abc import Sequence
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 Command = Sequence[str | Path]
-# A rival that has not finished by then is stopped, and counts as taking this long.
+# A run that has not finished by then is stopped. A rival counts as taking this long.
 PATIENCE_SECONDS = 60
 
 
@@ -20,27 +20,28 @@ def gallery() -> list[Path]:
     return sorted((ROOT / "problems").glob("*.opt"))
 
 
-def measure(command: Command, folder: Path | None = None, may_fail: bool = False) -> tuple[float, float]:
+def measure(command: Command, may_fail: bool = False) -> tuple[float, float]:
     """The wall-clock milliseconds of one run, and its peak megabytes."""
+    program = shutil.which(command[0]) or sys.exit(f"{command[0]} was not found")
+    quiet = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_RDWR, 0) for stream in range(3)]
+    environment = dict(os.environ)
     start = time.perf_counter()
-    quiet = subprocess.DEVNULL
-    with subprocess.Popen(command, cwd=folder, stdin=quiet, stdout=quiet, stderr=quiet) as process:
-        timer = threading.Timer(PATIENCE_SECONDS, process.kill)
-        if may_fail:
-            timer.start()
-        _, status, usage = os.wait4(process.pid, 0)
-        taken = 1000 * (time.perf_counter() - start)
-        timer.cancel()
+    child = os.posix_spawn(program, [str(word) for word in command], environment, file_actions=quiet)
+    signal.signal(signal.SIGALRM, lambda *_: os.kill(child, signal.SIGKILL))
+    signal.alarm(PATIENCE_SECONDS)
+    _, status, usage = os.wait4(child, 0)
+    taken = 1000 * (time.perf_counter() - start)
+    signal.alarm(0)
     if os.waitstatus_to_exitcode(status) not in (0, 1, 3) and not may_fail:
         sys.exit(f"{command} failed")
     return taken, usage.ru_maxrss / 1024
 
 
-def milliseconds(command: Command, runs: int, folder: Path | None = None, may_fail: bool = False) -> float:
+def milliseconds(command: Command, runs: int, may_fail: bool = False) -> float:
     """The median of several runs, or of fewer if they are slow."""
-    times = [measure(command, folder, may_fail)[0]]
+    times = [measure(command, may_fail)[0]]
     while len(times) < runs and sum(times) < 5000:
-        times.append(measure(command, folder, may_fail)[0])
+        times.append(measure(command, may_fail)[0])
     return statistics.median(times)
 
 
