@@ -191,6 +191,40 @@ fn slips_that_would_spoil_a_sheet_are_refused() {
 }
 
 #[test]
+fn a_set_past_its_limits_is_refused() {
+    let series = |count: usize, item: fn(usize) -> String| Vec::from_iter((0..count).map(item)).join(", ");
+    for (source, message) in [
+        (
+            set_of(&[&format!("vary a in {}\nmin (x - a)^2", series(9, |k| format!("{k}0000..{k}9999")))]),
+            "10000 values",
+        ),
+        (set_of(&[&format!("vary {} in 1..9\nmin x^2", series(51, |k| format!("a{k}")))]), "50 varied names"),
+        (set_of(&[&format!("statement: {}\n{LINE}", "{a} ".repeat(20_000))]), "too long to vary"),
+        (series(201, |k| format!("![a]({k}.png)")), "too many images"),
+        (" ".repeat(5 << 20), "4 MB"),
+        (set_of(&["min x^2"; 1001]), "1000 problems"),
+    ] {
+        assert!(faults(&source).contains(message), "{message}");
+    }
+}
+
+#[test]
+fn deep_formulas_and_many_dollars_stay_text() {
+    for (prose, expected) in [
+        (format!("${}x{}$", "{".repeat(20_000), "}".repeat(20_000)), "${{{"),
+        (format!("${}x{}$", "{".repeat(990), "}".repeat(990)), "<math"),
+        ("$ ".repeat(50_000), "$ $ $"),
+        ("$1 ".repeat(50_000), "$1 $1"),
+    ] {
+        // The command has the stack that the limits are set for.
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("set.md"), set_of(&[LINE]) + "\n" + &prose).unwrap();
+        assert_eq!(run(folder.path(), &["build", "set.md", "-o", ".", "-f", "html"]).0, 0);
+        assert!(fs::read_to_string(folder.path().join("key.html")).unwrap().contains(expected));
+    }
+}
+
+#[test]
 fn a_key_answers_all_that_each_variant_asks() {
     let source = set_of(&[
         "title: With {a}\nvary a in 2..5\nparts solution, sensitivity, dual\nmax x + y st x + a y <= 10; x, y >= 0",

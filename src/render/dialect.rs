@@ -11,15 +11,17 @@ enum Dollar {
 /// As in Pandoc, a formula has no space just inside its signs, and no number just after them.
 fn next_dollar(line: &str, from: usize) -> Option<Dollar> {
     let is_single = |at: &usize| !line[..*at].ends_with(['\\', '$']) && !line[at + 1..].starts_with('$');
-    let mut signs = line.match_indices('$').map(|(at, _)| at).filter(|at| *at >= from).filter(is_single);
+    let signs = line[from..].match_indices('$').map(|(at, _)| from + at).filter(is_single);
     let starts_number = |at: usize| line[at + 1..].starts_with(|c: char| c.is_ascii_digit() || c == '{');
-    let (open, close) = (signs.next()?, signs.next());
-    match close.filter(|&close| !line[..close].ends_with(' ') && !starts_number(close)) {
-        Some(close) if !line[open + 1..].starts_with(' ') => Some(Dollar::Formula(open..close + 1)),
-        // A formula may run on to the next line, so a lone sign is left to the parser.
-        _ if close.is_some() && starts_number(open) => Some(Dollar::Price(open)),
-        _ => next_dollar(line, open + 1),
-    }
+    // A formula may run on to the next line, so the last sign is left to the parser.
+    signs.clone().zip(signs.skip(1)).find_map(|(open, close)| {
+        let is_formula = !line[open + 1..].starts_with(' ') && !line[..close].ends_with(' ') && !starts_number(close);
+        if is_formula {
+            Some(Dollar::Formula(open..close + 1))
+        } else {
+            starts_number(open).then_some(Dollar::Price(open))
+        }
+    })
 }
 
 fn with_plain_dollars(line: &str) -> String {
@@ -43,7 +45,7 @@ fn with_dollar_delimiters(line: &str) -> String {
     let mut pieces = line.split(r"\(");
     let first = pieces.next().unwrap_or_default().to_owned();
     let line = pieces.fold(first, |done, piece| match piece.split_once(r"\)") {
-        Some((formula, after)) => format!("{done}${}${after}", formula.trim()),
+        Some((formula, after)) => done + "$" + formula.trim() + "$" + after,
         None => done + r"\(" + piece,
     });
     match line.trim() {

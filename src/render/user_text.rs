@@ -6,6 +6,9 @@ use pulldown_cmark::{Event, Tag};
 
 use super::{dialect, html, numbering, parser};
 
+/// A longer formula is shown as text, since it could be nested too deeply to convert.
+const LONGEST_FORMULA: usize = 2000;
+
 /// Markdown that reads as exactly this text.
 pub fn plain(text: &str) -> String {
     let escaped = |c: char| r"\`*_[]<>#$&|~!".contains(c).then_some('\\').into_iter().chain([c]);
@@ -75,6 +78,7 @@ fn is_live(event: &Event, source: &str) -> bool {
             ["%", "#", "^^", "newcommand", r"\def", r"\let", r"\begin{equation", r"\begin{align}"]
                 .iter()
                 .any(|code| formula.replace(r"\%", "").contains(code))
+                || formula.len() > LONGEST_FORMULA
                 || html::mathml(formula).is_none()
         }
         _ => false,

@@ -146,7 +146,8 @@ impl Set {
     /// Solves and proves every variant, and writes the documents. If anything is at fault, all faults are returned.
     pub fn build(&self, plan: &Plan, target: Target, progress: &(dyn Fn() + Sync)) -> Result<Built, Vec<InputError>> {
         let refuse = |cause: String, fix: &str| Err(vec![InputError::new(&Span::default(), cause, fix)]);
-        if self.blocks.is_empty() {
+        let (mut pools, mut faults) = (Vec::new(), self.prose.faults(target));
+        if self.blocks.is_empty() && faults.is_empty() {
             return refuse("this set has no problem".into(), "put each problem between a line ```opt and a line ```");
         }
         if self.blocks.len() > MOST_PROBLEMS || plan.sheets().take(MOST_VARIANTS + 1).count() > MOST_VARIANTS {
@@ -157,7 +158,6 @@ impl Set {
         }
         let draw =
             |k: usize| variants::draw(self.blocks[k].as_ref().map_err(Clone::clone)?, k + 1, plan, target, progress);
-        let (mut pools, mut faults) = (Vec::new(), self.prose.faults(target));
         for result in (0..self.blocks.len()).into_par_iter().map(draw).collect::<Vec<_>>() {
             result.map(|pool| pools.push(pool)).unwrap_or_else(|fault| faults.push(fault));
         }

@@ -8,6 +8,7 @@ use crate::render::{self, Format, Medium, user_text};
 use crate::syntax::{InputError, Span};
 
 const MOST_BYTES: usize = 4 << 20;
+const MOST_IMAGES: usize = 200;
 const PRINTABLE: [&str; 4] = ["png", "jpg", "jpeg", "pdf"];
 const VIEWABLE: [&str; 6] = ["png", "jpg", "jpeg", "svg", "gif", "webp"];
 
@@ -133,6 +134,15 @@ impl Prose {
                 {
                     fence.add(&code, range.start)
                 }
+                Event::Start(Tag::Image { .. }) if prose.images.len() == MOST_IMAGES => {
+                    prose.faults.push(InputError::new(
+                        &range,
+                        "this set has too many images",
+                        format!("the limit is {MOST_IMAGES}"),
+                    ));
+                    prose.images.clear();
+                    return (prose, Vec::new());
+                }
                 Event::Start(Tag::Image { dest_url, .. }) if !dest_url.contains("://") => {
                     let name = format!("image-{:08x}.{}", fingerprint(&dest_url) as u32, ending(&dest_url));
                     let content = files(&dest_url.replace("%20", " "));
@@ -148,7 +158,7 @@ impl Prose {
         // A slot can be lost to a comment or a formula that is never closed.
         if prose.markdown.matches(&prose.slot).count() != fences.len() + 1 {
             let fix = "close each `<!--` with `-->` before the next problem";
-            prose.faults.push(InputError::new(&(0..0), "a problem lies inside a comment that is only partly one", fix));
+            prose.faults.push(InputError::new(&(0..0), "a comment hides a problem but is not closed", fix));
         }
         (prose, fences)
     }

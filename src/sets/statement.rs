@@ -42,7 +42,10 @@ fn placeholders(text: &str, values: &[Comparison], show: fn(&str, &Expr, &str) -
             let is_latex = open == "{" && done.ends_with(|c: char| c.is_alphabetic() || "_^}]\\".contains(c));
             let read = |(inside, after)| Some((read_expression_in(inside, &names(values)).ok()?, after));
             match piece.split_once(close).and_then(read).filter(|(expr, _)| !is_latex && !expr.symbols().is_empty()) {
-                Some((expr, after)) => format!("{done}{}{after}", show(&done, &expr.filled(&value_of(values)), after)),
+                Some((expr, after)) => {
+                    let shown = show(&done, &expr.filled(&value_of(values)), after);
+                    done + &shown + after
+                }
                 None => done + open + piece,
             }
         })

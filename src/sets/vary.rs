@@ -12,6 +12,9 @@ use crate::syntax::{
 };
 
 const MOST_VALUES: usize = 10_000;
+const MOST_NAMES: usize = 50;
+/// A problem's text is written again for every draw.
+const MOST_BYTES: usize = 50_000;
 
 pub struct Varied {
     pub name: Symbol,
@@ -58,6 +61,9 @@ pub fn read(text: &str, span: &Span, varied: &mut Vec<Varied>) -> Result<(), Str
     for item in list.trim().trim_matches(['{', '}', '[', ']']).replace('…', "..").split([',', ';']) {
         let members = item.split_once("..").map_or_else(|| Ok(vec![number(item)?]), |(low, rest)| range(low, rest))?;
         values.extend(members.into_iter().filter(|value| seen.insert(Facts::default().form(value).ok())));
+        if values.len() > MOST_VALUES {
+            return Err(format!("a name is limited to {MOST_VALUES} values"));
+        }
     }
     for name in names.split(',') {
         let Ok(Expr::Symbol(name)) = read_expression(name) else {
@@ -65,6 +71,9 @@ pub fn read(text: &str, span: &Span, varied: &mut Vec<Varied>) -> Result<(), Str
         };
         if varied.iter().any(|other| other.name == name) {
             return Err(format!("`{name}` is varied twice"));
+        }
+        if varied.len() == MOST_NAMES {
+            return Err(format!("a problem is limited to {MOST_NAMES} varied names"));
         }
         varied.push(Varied { name, values: values.clone(), span: span.clone() });
     }
@@ -112,6 +121,10 @@ pub enum Pattern<'a> {
 impl Pattern<'_> {
     pub fn read(block: &Block) -> Result<Pattern<'_>, InputError> {
         let names = Vec::from_iter(block.varied.iter().map(|one| one.name.name())).join(", ");
+        if !names.is_empty() && block.text.len() > MOST_BYTES {
+            let fix = format!("the limit is {MOST_BYTES} bytes");
+            return Err(InputError::new(&block.span, "this problem is too long to vary", fix));
+        }
         let pattern = match names.is_empty() || is_dataset(&block.text) || is_general(&block.text) {
             true => Pattern::Text(&block.text),
             false => {
