@@ -2,10 +2,11 @@
 
 use serde_json::{Value, json};
 
+use crate::derive::Part;
 use crate::grade::{Transcript, dual_problem};
 use crate::render::view::{self, Request};
 use crate::render::{Detail, Draft, Format, Layout, Page, json, python};
-use crate::solution::{Error, Options, Ordinary, Solution, UNMARKABLE, Worked, solve_ordinary};
+use crate::solution::{Error, Options, Solution, UNMARKABLE, Worked, solve_ordinary};
 
 /// How much of a solution a draft holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -117,7 +118,9 @@ impl Solution {
         let (template, figures, program, values) = match &self.0 {
             Worked::Ordinary(ordinary) => {
                 let is_drawn = is_drawn && ordinary.general.program.variables().len() <= 2;
-                let instance = ((is_drawn || is_run) && ordinary.is_solved()).then(|| ordinary.instance()).flatten();
+                let instance = ((is_drawn || is_run) && !Part::only_set_up(&ordinary.parts))
+                    .then(|| ordinary.instance())
+                    .flatten();
                 let figures = instance
                     .filter(|_| is_drawn)
                     .map(|(numeric, values)| view::illustrate(&mut steps, numeric, values));
@@ -142,12 +145,6 @@ impl Solution {
         let mut draft = Draft::new(template, context, statement, layout).map_err(Error::Option)?;
         draft.markdown.extend(program.map(|program| format!("\n```python\n{}\n```\n", program.trim_end())));
         Ok(Draft { figures: figures.unwrap_or_default(), ..draft })
-    }
-}
-
-impl Ordinary {
-    fn is_solved(&self) -> bool {
-        self.parts.is_empty() || self.parts.iter().any(|part| *part != crate::Part::Setup)
     }
 }
 

@@ -37,9 +37,16 @@ pub enum Part {
     SecondOrder,
 }
 
+impl Part {
+    /// Whether these parts stop at the KKT conditions.
+    pub(crate) fn only_set_up(parts: &[Part]) -> bool {
+        !parts.is_empty() && parts.iter().all(|part| *part == Part::Setup)
+    }
+}
+
 /// Derives and verifies `parts`. With none, it chooses what a handout on this problem would hold.
 pub fn derive(program: Program, parts: &[Part]) -> Verified {
-    let missing = if parts.iter().all(|part| *part == Part::Setup) && !parts.is_empty() {
+    let missing = if Part::only_set_up(parts) {
         Missing::NotAsked
     } else {
         let entries = program.variables().len() * (program.variables().len() + program.constraints.len());

@@ -15,12 +15,12 @@ use crate::derive::Part;
 use crate::handout::Excerpt;
 use crate::model::{Derivation, Outcome, Program, Reformulation, Route};
 use crate::normal::{Form, Point};
-use crate::number::Random;
+use crate::number::{Random, budget};
 use crate::render::view::{self, Maths, Request};
 use crate::render::{Detail, Draft, Format, Layout};
 use crate::solution::{Error, Solution, Worked};
 
-/// The work allowed for each problem that an exercise solves on the side.
+/// The work allowed for each problem that an exercise solves on the side. A kind of exercise gets three times this.
 const BUDGET: u64 = 20_000_000;
 /// With more variables and constraints than this, a problem is too long for exercises.
 const MOST_SYMBOLS: usize = 16;
@@ -110,13 +110,13 @@ impl<'a> Lesson<'a> {
     }
 
     fn exercises(&self, kind: Exercise, random: &mut Random) -> Vec<Value> {
-        let made = match kind {
+        let made = budget::limited(3 * BUDGET, || match kind {
             Exercise::Predict => vec![self.predict_active(), self.predict_change(random)],
             Exercise::Choice => self.choices(random),
             Exercise::Blank => vec![self.worked().blank_derivatives(), self.worked().blank_column(random)],
             Exercise::Order => vec![self.order(random)],
             Exercise::Spot => vec![self.worked().spot(&self.program.problem, random)],
-        };
+        });
         let shared = json!({"goal": self.optimum().map(|(goal, ..)| goal), "name": self.maths.symbol(&self.program.names.objective)});
         made.into_iter().flatten().map(|item| view::merged(&shared, &item)).collect()
     }

@@ -144,10 +144,6 @@ impl Slip {
 impl Lesson<'_> {
     /// The working is marked against the problem as it was `posed`.
     pub(super) fn spot(&self, posed: &Problem, random: &mut Random) -> Option<Value> {
-        budget::limited(20 * BUDGET, || self.plant(posed, random))
-    }
-
-    fn plant(&self, posed: &Problem, random: &mut Random) -> Option<Value> {
         let (program, (_, _, point)) = (self.program, self.optimum()?);
         let tight: Vec<usize> = crate::verify::points::active(program, point);
         let sound = worked_cases(program, &tight);

@@ -102,11 +102,10 @@ impl Drawer<'_> {
         (drawn.solution.shortcoming().is_none() && is_tidy).then(|| drawn.answers.iter().map(of).collect())
     }
 
-    /// The commonest shape. An optimum counts for more than the lack of one, which is tidy by default.
+    /// The commonest shape with the commonest verdict. Untidy draws vote on the verdict, since "unbounded" is always tidy.
     fn usual_shape(&self) -> Result<Shape, InputError> {
-        let is_solved = self.options.parts.iter().any(|part| *part != Part::Setup) || self.options.parts.is_empty();
-        let options =
-            Options { parts: vec![if is_solved { Part::Solution } else { Part::Setup }], ..self.options.clone() };
+        let part = if Part::only_set_up(&self.options.parts) { Part::Setup } else { Part::Solution };
+        let options = Options { parts: vec![part], ..self.options.clone() };
         let (mut shapes, mut verdicts, mut unproved, mut refusal) = (Vec::<Shape>::new(), Vec::new(), 0, None);
         let verdict = |shape: &Shape| Vec::from_iter(shape.iter().map(|(kind, _)| kind.map(|(status, _)| status)));
         for (values, source) in self.candidates(None, TRIES[0]) {
