@@ -450,6 +450,21 @@ fn a_failed_build_changes_nothing_and_inputs_are_never_replaced() {
 }
 
 #[test]
+fn sheets_that_are_not_rebuilt_keep_their_record() {
+    let folder = tempfile::tempdir().unwrap();
+    let read = |name: &str| fs::read_to_string(folder.path().join(name)).unwrap();
+    let build = |format, seed| {
+        run(folder.path(), &["build", "set.md", "-o", ".", "--variants", "5", "-f", format, "--seed", seed]).2
+    };
+    fs::write(folder.path().join("set.md"), set_of(&[LINE])).unwrap();
+    assert!(!build("latex", "1").contains("warning") && !build("json", "1").contains("warning"));
+    let handed_out = read("variants.json");
+    assert!(build("html", "2").contains("mark work on it with variants-tex.json"));
+    build("html", "3");
+    assert!(read("variants-tex.json") == handed_out && read("variants.json") != handed_out);
+}
+
+#[test]
 fn a_folder_is_a_set_and_images_are_copied() {
     let folder = tempfile::tempdir().unwrap();
     let write = |name: &str, text: &str| fs::write(folder.path().join(name), text).unwrap();

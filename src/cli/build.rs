@@ -199,6 +199,7 @@ impl Build {
         progress.finish_and_clear();
         let (folder, built) = (self.folder(), last.unwrap_or_default());
         std::fs::create_dir_all(&folder).map_err(|error| Failure::at(&folder, error))?;
+        let kept = keep_records(&folder, &mut outputs);
         let outputs = Vec::from_iter(outputs.into_iter().map(|(name, content)| (folder.join(name), content)));
         files::write_all(&outputs, &Vec::from_iter(inputs.0.keys().cloned()))?;
         // Writing into a folder of problems is no change to them.
@@ -206,6 +207,7 @@ impl Build {
             inputs.note(&self.set);
         }
         let warnings = reports(&[built.remarks, built.undecided.clone()].concat(), InputError::warning);
+        let warnings = Vec::from_iter([warnings].into_iter().chain(kept).filter(|text| !text.is_empty())).join("\n\n");
         let gap = if warnings.is_empty() { "" } else { "\n\n" };
         _ = writeln!(
             std::io::stderr(),
@@ -220,6 +222,23 @@ impl Build {
             Done::Undecided("some answers are marked as not proved".into())
         })
     }
+}
+
+/// A worksheet in a format that is not rebuilt keeps the record of its own variants. Returns a warning for each.
+fn keep_records(folder: &Path, outputs: &mut BTreeMap<String, Vec<u8>>) -> Vec<String> {
+    const RECORD: &str = "variants.json";
+    let is_replaced = |old: &Vec<u8>| outputs.get(RECORD).is_some_and(|new| new != old);
+    let Some(old) = std::fs::read(folder.join(RECORD)).ok().filter(is_replaced) else { return Vec::new() };
+    let mut warnings = Vec::new();
+    for ending in ["pdf", "tex", "html", "md"] {
+        let (sheet, record) = (format!("worksheet.{ending}"), format!("variants-{ending}.json"));
+        let [written, recorded] = [&sheet, &record].map(|name| stamp(&folder.join(name)).map(|(time, _)| time));
+        if !outputs.contains_key(&sheet) && written > recorded {
+            warnings.push(format!("warning: {sheet} is from an earlier build; mark work on it with {record}"));
+            outputs.insert(record, old.clone());
+        }
+    }
+    warnings
 }
 
 /// Each LaTeX document becomes a PDF, which holds its images.
