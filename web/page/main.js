@@ -113,7 +113,8 @@ function offer(examples) {
     problem.value = chosen;
     own.hidden = !progress.replaced;
   };
-  if (!problem.value && !location.hash) {
+  // Someone who is about to type keeps the empty box.
+  if (!problem.value && !location.hash && document.activeElement !== problem) {
     problem.value = examples.find((source) => source.includes("nearest point on a line")) ?? "";
     changed(gallery);
   }

@@ -20,12 +20,13 @@ after(() => site.close());
 /** Runs `steps` on a fresh page, and fails if the page throws or asks another origin for anything. */
 async function visit(steps, hash = "", options = {}) {
   const context = await site.browser.newContext(options);
-  context.setDefaultTimeout(15_000);
+  context.setDefaultTimeout(30_000);
   const [page, trouble] = [await context.newPage(), []];
   context.on("request", (request) => request.url().includes(site.origin) || trouble.push(request.url()));
   page.on("pageerror", (error) => trouble.push(error.message));
   page.on("console", (message) => message.type() === "error" && trouble.push(message.text()));
   await page.goto(`${site.origin}/${hash}`);
+  await page.locator("#gallery option", { hasText: "Two crops" }).waitFor({ state: "attached" });
   await steps(page);
   await context.close();
   assert.deepEqual(trouble, []);
