@@ -97,7 +97,7 @@ impl Exercises<'_> {
             return Ok(format!("{:#}\n", json!({"values": self.values, "exercises": self.items})));
         }
         let mut page = self.solution.draft(Excerpt::Question, true, layout)?;
-        page.markdown += &format!("\n{}", self.draft(key, layout)?.markdown);
+        page.append(&self.draft(key, layout)?);
         Ok(page.page(self.solution.headings()[0], format, layout, "").map_err(Error::Option)?.text)
     }
 }

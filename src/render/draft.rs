@@ -39,6 +39,11 @@ impl Draft {
         Ok(Draft { markdown: numbering::finish(&text, &statement), figures: Vec::new() })
     }
 
+    /// Adds the text of a draft that has no figures.
+    pub fn append(&mut self, more: &Draft) {
+        self.markdown.extend(["\n", &more.markdown]);
+    }
+
     /// The body of a page. Figures that need files of their own are named after `stem`.
     pub fn typeset(&self, medium: Medium, stem: &str) -> Page {
         let (mut page, mut rest) = (Page::default(), self.markdown.as_str());

@@ -8,11 +8,9 @@ use serde_json::{Value, json};
 use super::pieces::Variant;
 use super::prose::Prose;
 use super::variants::Pool;
-use super::{Plan, Student, Target};
+use super::{File, Plan, Student, Target};
 use crate::normal::{Facts, Presenter};
 use crate::render::{self, Draft, Format, Medium, sheet};
-
-type File = (String, Vec<u8>);
 
 #[derive(Clone, Copy, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -47,7 +45,7 @@ pub fn write(prose: &Prose, pools: &[Pool], plan: &Plan, target: Target) -> Resu
         binder.sheet(document, Some(k), student, &|pool| Ok(piece_of(pool.variant(k), document).into()))
     };
     let worksheets: Vec<String> = plan.sheets().map(|own| sheet(Document::Worksheet, own)).collect::<Result<_, _>>()?;
-    let differing = if pools.iter().any(|pool| pool.variants.len() > 1) { plan.count() } else { 1 };
+    let differing = if binder.sheets_differ() { plan.count() } else { 1 };
     let solutions: Vec<String> =
         (0..differing).map(|k| sheet(Document::Solutions, (k, None))).collect::<Result<_, _>>()?;
     let key = binder.sheet(Document::Key, None, None, &|pool| binder.answers(pool))?;
@@ -64,9 +62,14 @@ pub fn write(prose: &Prose, pools: &[Pool], plan: &Plan, target: Target) -> Resu
     if !plan.class.is_empty() {
         files.push(("key.csv".into(), binder.table()?.into_bytes()));
     }
-    let figures = pools.iter().flat_map(|pool| &pool.variants).flat_map(|variant| &variant.solution.files);
-    files.extend(figures.map(|(name, svg)| (name.clone(), svg.clone().into_bytes())).chain(prose.images()));
+    files.extend(attachments(prose, pools));
     Ok(files)
+}
+
+/// The figures and the images that the documents link to.
+pub fn attachments(prose: &Prose, pools: &[Pool]) -> Vec<File> {
+    let figures = pools.iter().flat_map(|pool| &pool.variants).flat_map(|variant| &variant.solution.files);
+    figures.map(|(name, svg)| (name.clone(), svg.clone().into_bytes())).chain(prose.images()).collect()
 }
 
 fn piece_of(variant: &Variant, document: Document) -> &str {
@@ -78,6 +81,10 @@ fn piece_of(variant: &Variant, document: Document) -> &str {
 }
 
 impl Binder<'_> {
+    fn sheets_differ(&self) -> bool {
+        self.pools.iter().any(|pool| pool.variants.len() > 1)
+    }
+
     fn piece(&self, context: Value, format: Format) -> Result<String, String> {
         Ok(Draft::new("set.md", context, None, &self.plan.layout)?.typeset(Medium::Plain(format), "").text)
     }
@@ -91,11 +98,10 @@ impl Binder<'_> {
         body: &dyn Fn(&Pool) -> Result<String, String>,
     ) -> Result<String, String> {
         let total: Option<f64> = self.pools.iter().map(|pool| pool.block.marks).sum();
-        let is_numbered = self.plan.count() > 1 && self.pools.iter().any(|pool| pool.variants.len() > 1);
         let banner = json!({
             "piece": "banner",
             "document": document,
-            "variant": variant.filter(|_| is_numbered).map(|k| k + 1),
+            "variant": variant.filter(|_| self.sheets_differ()).map(|k| k + 1),
             "student": student.map(Student::label),
             "marks": total.map(|total| total.to_string()),
         });

@@ -39,6 +39,9 @@ const MOST_PROBLEMS: usize = 1000;
 /// Gives the content of a file that a set names, or says why it cannot.
 pub type Files<'a> = dyn FnMut(&str) -> Result<Vec<u8>, String> + 'a;
 
+/// The name and content of an output.
+type File = (String, Vec<u8>);
+
 /// A problem set as it was read, faults and all.
 pub struct Set {
     prose: Prose,

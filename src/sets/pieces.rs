@@ -70,7 +70,6 @@ impl Printer<'_> {
             solution.draft(if block.hides_formulas { Excerpt::Statement } else { Excerpt::Question }, false, layout)?;
         let (mut answer, mut whole) =
             (solution.draft(Excerpt::Answer, false, layout)?, solution.draft(Excerpt::Whole, false, layout)?);
-        let append = |draft: &mut Draft, more: &Draft| draft.markdown += &format!("\n{}", more.markdown);
         match block.exercises.as_ref().filter(|_| !matches!(medium, Medium::Quiz(_))) {
             Some(kinds) => {
                 let exercises = solution.exercises(kinds, self.seed);
@@ -81,24 +80,25 @@ impl Printer<'_> {
                     );
                 }
                 let key = exercises.draft(true, layout)?;
-                append(&mut question, &exercises.draft(false, layout)?);
-                [&mut answer, &mut whole].into_iter().for_each(|draft| append(draft, &key));
+                question.append(&exercises.draft(false, layout)?);
+                [&mut answer, &mut whole].into_iter().for_each(|draft| draft.append(&key));
             }
             None if block.parts.is_empty() => {}
             None => {
                 let task = Draft::new("set.md", json!({"piece": "task", "parts": block.parts}), None, layout);
-                append(&mut question, &task.map_err(Error::Option)?);
+                question.append(&task.map_err(Error::Option)?);
             }
         }
-        let mut closing = solution.steps(Detail::Answer, true).pop().unwrap_or_default();
+        let brief = solution.steps(Detail::Answer, true);
+        let mut closing = brief.last().cloned().unwrap_or_default();
         closing["undecided"] = variant.undecided.is_some().into();
         // A key also answers what else was asked: points to classify, shadow prices and the dual.
-        let steps = solution.steps(if block.parts.is_empty() { Detail::Answer } else { Detail::Steps }, true);
+        let steps = if block.parts.is_empty() { brief } else { solution.steps(Detail::Steps, true) };
         let is_extra = |step: &&Value| ["classify", "prices", "problem"].iter().any(|kind| step["kind"] == *kind);
         let extras = Vec::from_iter(steps.iter().skip(1).filter(is_extra).cloned());
         if extras.iter().any(|step| step["kind"] != "classify") {
             let also = Draft::new("set.md", json!({"piece": "extras", "extras": extras}), None, layout);
-            append(&mut answer, &also.map_err(Error::Option)?);
+            answer.append(&also.map_err(Error::Option)?);
         }
         closing["extras"] = extras.into();
         let [question, answer] = [question, answer].map(|draft| draft.typeset(medium, stem).text);

@@ -3,14 +3,13 @@
 use base64::Engine;
 use serde_json::{Value, json};
 
+use super::documents::attachments;
 use super::pieces::Variant;
 use super::prose::Prose;
 use super::variants::Pool;
-use super::{Plan, Target};
+use super::{File, Plan, Target};
 use crate::number::fingerprint;
 use crate::render::{Draft, Medium, Templates};
-
-type File = (String, Vec<u8>);
 
 const VERDICTS: [&str; 4] = ["optimal", "infeasible", "unbounded", "not_attained"];
 
@@ -116,9 +115,7 @@ pub fn moodle(prose: &Prose, pools: &[Pool], plan: &Plan) -> Result<Vec<File>, S
 
 pub fn canvas(prose: &Prose, pools: &[Pool], plan: &Plan) -> Result<Vec<File>, String> {
     let mut context = context(prose, pools, plan, Target::Canvas)?;
-    let figures = pools.iter().flat_map(|pool| &pool.variants).flat_map(|variant| &variant.solution.files);
-    let mut members =
-        Vec::from_iter(figures.map(|(name, svg)| (name.clone(), svg.clone().into_bytes())).chain(prose.images()));
+    let mut members = attachments(prose, pools);
     context["files"] = members.iter().map(|(name, _)| name.clone()).collect();
     for name in ["imsmanifest.xml", "qti.xml"] {
         members.push((name.into(), Templates::render(&plan.layout.templates, name, &context)?.into_bytes()));
